@@ -1,0 +1,38 @@
+/* The architectures that `.target` and ptxas's -arch can name. */
+#ifndef ISA_TARGET_H
+#define ISA_TARGET_H
+
+#include "isa/version.h"
+
+/* What one multiprocessor (SM) holds. */
+typedef struct {
+    unsigned threads;
+    unsigned blocks;
+    unsigned min_registers;   /* per thread: ptxas raises a lower cap to this */
+    unsigned block_registers; /* the most that one block may use */
+    unsigned shared_kib;
+} Chip;
+
+typedef struct {
+    const char *name; /* "sm_90a" */
+    unsigned sm;      /* 90 */
+    char suffix;      /* 'a': this architecture only; 'f': its family; 0: any later one */
+    unsigned family;  /* the sm of the family's first member; 0 before there were families */
+    Version since;
+    Chip chip;
+} Target;
+
+/* Ordered by sm; the plain target comes before its 'f' and 'a' forms. */
+extern const Target targets[];
+extern const size_t target_count;
+
+/* Takes "sm_90a" and "compute_90a". Returns NULL for a name that is not in the table. */
+const Target *target_find(Str name);
+/* As target_find, for a name that a person typed: any letter case, "sm90", "90", "9.0". */
+const Target *target_find_typed(Str name);
+/* The name in the table that is closest to `name`, or NULL. */
+const char *target_nearest(Str name);
+/* Whether ptxas compiles a module for `target` with -arch=`arch`. */
+bool target_runs_on(const Target *target, const Target *arch);
+
+#endif

@@ -1,0 +1,106 @@
+#include "isa/target.h"
+
+#include <ctype.h>
+
+/* clang-format off */
+#define ROW(sm, text, suffix, family, since, ...) {"sm_" #sm text, sm, suffix, family, since, {__VA_ARGS__}}
+#define PLAIN(sm, since, ...)    ROW(sm, "", 0, 0, since, __VA_ARGS__)
+#define SPECIFIC(sm, since, ...) PLAIN(sm, since, __VA_ARGS__), ROW(sm, "a", 'a', 0, 80, __VA_ARGS__)
+#define FAMILY(sm, family, since, ...)                          \
+    ROW(sm, "", 0, family, since, __VA_ARGS__),                 \
+    ROW(sm, "f", 'f', family, (since) < 88 ? 88 : (since), __VA_ARGS__), \
+    ROW(sm, "a", 'a', family, since, __VA_ARGS__)
+
+/* No ptxas from 12.0 on generates code for these, so they are judged as sm_50, the oldest it has. */
+#define RETIRED 2048, 32, 16, 65536, 64
+
+const Target targets[] = {
+    /*       sm  family PTX threads blocks min regs  regs/block shared KiB */
+    PLAIN(   10,        10, RETIRED),
+    PLAIN(   11,        10, RETIRED),
+    PLAIN(   12,        12, RETIRED),
+    PLAIN(   13,        12, RETIRED),
+    PLAIN(   20,        20, RETIRED),
+    PLAIN(   21,        20, RETIRED),
+    PLAIN(   30,        30, RETIRED),
+    PLAIN(   32,        40, RETIRED),
+    PLAIN(   35,        31, RETIRED),
+    PLAIN(   37,        41, RETIRED),
+    PLAIN(   50,        40, 2048,   32,    16,       65536,      64),
+    PLAIN(   52,        41, 2048,   32,    16,       65536,      96),
+    PLAIN(   53,        42, 2048,   32,    16,       32768,      64),
+    PLAIN(   60,        50, 2048,   32,    16,       65536,      64),
+    PLAIN(   61,        50, 2048,   32,    16,       65536,      96),
+    PLAIN(   62,        50, 2048,   32,    16,       32768,      64),
+    PLAIN(   70,        51, 2048,   32,    24,       65536,      96),
+    PLAIN(   72,        61, 2048,   32,    24,       65536,      96),
+    PLAIN(   75,        63, 1024,   16,    24,       65536,      64),
+    PLAIN(   80,        70, 2048,   32,    24,       65536,     164),
+    PLAIN(   82,        62, 2048,   32,    24,       65536,     164),
+    PLAIN(   86,        71, 1536,   16,    24,       65536,     100),
+    PLAIN(   87,        74, 1536,   16,    24,       65536,     164),
+    PLAIN(   88,        90, 1536,   16,    24,       65536,     100),
+    PLAIN(   89,        78, 1536,   24,    24,       65536,     100),
+    SPECIFIC(90,        78, 2048,   32,    24,       65536,     228),
+    FAMILY( 100, 100,   86, 2048,   32,    24,       65536,     228),
+    FAMILY( 101, 101,   86, 1536,   24,    24,       65536,     228), /* sm_110's first name */
+    FAMILY( 103, 100,   88, 2048,   32,    24,       65536,     228),
+    FAMILY( 107, 100,   94, 2048,   32,    24,       65536,     228), /* limits assumed: sm_103's */
+    FAMILY( 110, 101,   90, 1536,   24,    24,       65536,     228),
+    FAMILY( 120, 120,   87, 1536,   24,    24,       65536,     100),
+    FAMILY( 121, 120,   88, 1536,   24,    24,       65536,     100),
+};
+/* clang-format on */
+
+const size_t target_count = COUNT(targets);
+
+static const Target *find_number(Str number)
+{
+    for (size_t i = 0; i < target_count; i++)
+        if (str_is(number, targets[i].name + strlen("sm_")))
+            return &targets[i];
+    return NULL;
+}
+
+const Target *target_find(Str name)
+{
+    Str prefix = str_cut(&name, '_');
+    return str_is(prefix, "sm") || str_is(prefix, "compute") ? find_number(name) : NULL;
+}
+
+const Target *target_find_typed(Str name)
+{
+    char plain[16] = "";
+    Str s = {plain, 0};
+    for (size_t i = 0; i < name.len && s.len < sizeof plain; i++)
+        if (!strchr("_-. ", name.ptr[i]))
+            plain[s.len++] = (char)tolower((unsigned char)name.ptr[i]);
+    if (str_starts(s, "sm"))
+        s = str_after(s, strlen("sm"));
+    else if (str_starts(s, "compute"))
+        s = str_after(s, strlen("compute"));
+    return find_number(s);
+}
+
+const char *target_nearest(Str name)
+{
+    Nearest nearest = {.word = name};
+    for (size_t i = 0; i < target_count; i++)
+        nearest_offer(&nearest, targets[i].name);
+    return nearest.best;
+}
+
+/* sm_101 became sm_110: one chip under two names. */
+static unsigned current_sm(const Target *target)
+{
+    return target->sm == 101 ? 110 : target->sm;
+}
+
+bool target_runs_on(const Target *target, const Target *arch)
+{
+    if (arch->sm < target->sm)
+        return false;
+    if (target->suffix == 'a')
+        return arch->suffix == 'a' && current_sm(arch) == current_sm(target);
+    return target->suffix != 'f' || arch->family == target->family;
+}
