@@ -15,7 +15,10 @@ typedef struct {
 Form form_split(Str text);
 /* Whether the modifiers fit `pattern`, which here has no opcode word. "" fits every form. */
 bool form_has(const Form *form, const char *pattern);
-/* Whether the shape fits `pattern`, where "?" is any one operand and a final "*" any others. */
-bool form_has_shape(const Form *form, const char *pattern);
+/*
+ * Whether the operands fit one of `shapes`, which spaces separate. In them "?" is any operand, "s"
+ * any but an address or a vector, and a final "*" any further ones.
+ */
+bool form_has_shape(const Form *form, const char *shapes);
 
 #endif

@@ -76,13 +76,30 @@ bool form_has(const Form *form, const char *pattern)
     return true;
 }
 
-bool form_has_shape(const Form *form, const char *pattern)
+static bool operand_fits(char wanted, char operand)
 {
-    size_t i = 0;
-    for (; pattern[i] && pattern[i] != '*'; i++)
-        if (i == form->shape.len || (pattern[i] != '?' && pattern[i] != form->shape.ptr[i]))
+    return wanted == '?' || wanted == operand ||
+           (wanted == 's' && operand != '[' && operand != '{');
+}
+
+static bool shape_fits(Str wanted, Str shape)
+{
+    bool open = str_ends(wanted, "*");
+    size_t count = wanted.len - open;
+    if (open ? shape.len < count : shape.len != count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!operand_fits(wanted.ptr[i], shape.ptr[i]))
             return false;
-    return pattern[i] == '*' || i == form->shape.len;
+    return true;
+}
+
+bool form_has_shape(const Form *form, const char *shapes)
+{
+    for (Str rest = str_of(shapes); rest.len > 0;)
+        if (shape_fits(str_cut(&rest, ' '), form->shape))
+            return true;
+    return false;
 }
 
 bool instruction_matches(const char *pattern, Str text)
