@@ -62,6 +62,11 @@ static inline Str str_first(Str s, size_t count)
     return (Str){s.ptr, min_size(s.len, count)};
 }
 
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -72,6 +77,7 @@ const char *str_find(Str s, const char *needle);
 /* Removes the text up to the first `separator`, and the separator, from `*s`; returns the text. */
 Str str_cut(Str *s, char separator);
 Str str_trim(Str s);
+size_t count_byte(Str s, char c);
 /* Reads all of `s` as a decimal number. */
 bool str_to_uint(Str s, uint64_t *value);
 

@@ -25,6 +25,21 @@ Str str_trim(Str s)
     return s;
 }
 
+size_t count_byte(Str s, char c)
+{
+    enum { STEP = 128 }; /* a fixed count that fits a byte, which compilers turn into vector code */
+    size_t count = 0;
+    for (; s.len >= STEP; s = str_after(s, STEP)) {
+        uint8_t some = 0;
+        for (size_t i = 0; i < STEP; i++)
+            some = (uint8_t)(some + (s.ptr[i] == c));
+        count += some;
+    }
+    for (size_t i = 0; i < s.len; i++)
+        count += s.ptr[i] == c;
+    return count;
+}
+
 bool str_to_uint(Str s, uint64_t *value)
 {
     *value = 0;

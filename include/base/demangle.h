@@ -1,0 +1,28 @@
+/* The readable names of C++ and Rust symbols. */
+#ifndef BASE_DEMANGLE_H
+#define BASE_DEMANGLE_H
+
+#include "base/buf.h"
+
+enum { DEMANGLED_MAX = 1 << 20 };
+
+typedef enum {
+    NAME_SYMBOL,    /* _ZN2ns7stencilIfLi64EEEvPT_ */
+    NAME_INSTANCE,  /* ns::stencil<float, 64> */
+    NAME_BARE,      /* ns::stencil */
+    NAME_SIGNATURE, /* void ns::stencil<float, 64>(float*) */
+    NAME_FORM_COUNT
+} NameForm;
+
+/* The demangler's stack grows with the symbol, so a longer one is not demangled. */
+enum { MANGLED_MAX = 16 << 10 };
+
+bool is_mangled(const char *symbol);
+/* Appends `symbol` in `form`. Returns false, and appends nothing, if it has no such form. */
+bool demangle(Buf *out, const char *symbol, NameForm form);
+/* Appends the instance form, or the symbol if there is none. */
+void readable_name(Buf *out, const char *symbol);
+/* The bare form, given the instance form. */
+Str name_without_arguments(Str instance);
+
+#endif

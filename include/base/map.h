@@ -1,0 +1,42 @@
+/*
+ * Names to fixed-size records. A name is kept only as its 128-bit digest, so that a record stays
+ * small however long the name is.
+ */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include "base/scope.h"
+
+typedef struct {
+    uint64_t low, high;
+} Digest;
+
+Digest digest_of(Str text);
+/* Folds one more value into a digest. */
+Digest digest_with(Digest digest, uint64_t value);
+
+static inline bool digest_equal(Digest a, Digest b)
+{
+    return a.low == b.low && a.high == b.high;
+}
+
+/* Start from MAP(). Records are numbered in the order added, and move when one is added. */
+typedef struct {
+    Scope *scope;
+    size_t record_size;
+    size_t len;
+    char *entries;    /* each a Digest, then its record */
+    uint32_t *slots;  /* open addressing: 0 is free, otherwise a record's number + 1 */
+    size_t slot_mask; /* the number of slots - 1 */
+} Map;
+
+#define MAP(owner, type) ((Map){.scope = (owner), .record_size = (sizeof(type) + 7) / 8 * 8})
+
+void *map_find(const Map *map, Digest key);
+/* Finds the record, or adds a zeroed one. `added` may be NULL. */
+void *map_add(Map *map, Digest key, bool *added);
+void *map_at(const Map *map, size_t number);
+Digest map_key(const Map *map, size_t number);
+size_t map_number(const Map *map, const void *record);
+
+#endif

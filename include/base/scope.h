@@ -1,0 +1,73 @@
+/*
+ * Ownership and failure. Memory, descriptors, temporary files and threads belong to a scope, and
+ * closing it releases them, newest first. What cannot go on (no memory, an I/O error, a bad policy)
+ * calls fail(), which jumps to the nearest scope_try(). Faults in PTX are findings, not failures.
+ * A scope is used by one thread at a time.
+ */
+#ifndef BASE_SCOPE_H
+#define BASE_SCOPE_H
+
+#include "base/str.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdnoreturn.h>
+
+typedef struct {
+    jmp_buf jump;
+    char message[2048]; /* empty if there is nothing to tell, as when a pipe's reader has left */
+} Failure;
+
+/* A zeroed Scope is an empty root. */
+typedef struct Scope {
+    struct Scope *parent;
+    struct Block *blocks;
+    Failure *failure;    /* set while scope_try runs on this scope */
+    struct Guard *guard; /* inherited by children; NULL: nothing is undone on a signal */
+} Scope;
+
+/* End a child early with release(). */
+Scope *scope_child(Scope *parent);
+/* Makes `child` a child of `parent` instead. */
+void scope_move(Scope *child, Scope *parent);
+void scope_close(Scope *scope);
+/* Returns false, with the message in `failure`, if `body` fails on `scope` or a descendant. */
+bool scope_try(Scope *scope, void (*body)(Scope *, void *), void *argument, Failure *failure);
+noreturn void fail(Scope *scope, const char *format, ...) PRINTF(2, 3);
+/* Fails with "cannot ACTION 'PATH': " and the text of errno. */
+noreturn void fail_errno(Scope *scope, const char *action, const char *path);
+
+/* Zeroed memory. */
+void *alloc(Scope *scope, size_t size);
+/* Zeroed memory on which `finalize` is called before it is freed. `finalize` must not fail. */
+void *alloc_resource(Scope *scope, size_t size, void (*finalize)(void *));
+/* As realloc: new bytes are not zeroed. */
+void *resize(Scope *scope, void *memory, size_t size);
+void release(void *memory);
+/* Makes `scope` the owner of `memory`. */
+void adopt(Scope *scope, void *memory);
+
+/* Both return NUL-terminated text. */
+char *copy_str(Scope *scope, Str s);
+char *format(Scope *scope, const char *format, ...) PRINTF(2, 3);
+char *vformat(Scope *scope, const char *format, va_list arguments) PRINTF(2, 0);
+
+/* A growing array; zeroed is empty. PUSH gives the new last element, as an unset lvalue. */
+#define VEC(type)        \
+    struct {             \
+        type *at;        \
+        size_t len, cap; \
+    }
+#define PUSH(scope, vec)                                                                \
+    (*((vec).len == (vec).cap                                                           \
+           ? (void)((vec).at = vec_grow(scope, (vec).at, &(vec).cap, sizeof *(vec).at)) \
+           : (void)0,                                                                   \
+       &(vec).at[(vec).len++]))
+#define EACH(type, it, vec) \
+    for (type *it = (vec).at; it && it < (vec).at + (vec).len; it++) /* NOLINT: `it` is a name */
+
+typedef VEC(const char *) Strings;
+
+void *vec_grow(Scope *scope, void *elements, size_t *cap, size_t element_size);
+
+#endif

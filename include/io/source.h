@@ -1,0 +1,32 @@
+/* An input, read by offset, whether it is a file, a pipe or memory. */
+#ifndef IO_SOURCE_H
+#define IO_SOURCE_H
+
+#include "io/spool.h"
+
+typedef struct {
+    Scope *scope;
+    const char *name; /* as shown to the user */
+    size_t chunk;     /* the most that one read returns */
+    Str memory;       /* the content, if fd < 0 */
+    int fd;
+    bool seekable;
+    uint64_t origin;   /* where a seekable descriptor stood when it was opened */
+    uint64_t consumed; /* bytes taken from a pipe */
+    bool ended;        /* the pipe has no more */
+    bool reread;       /* set before the first read if any offset will be read twice */
+    Spool spool;       /* what a pipe gave, if `reread` */
+} Source;
+
+/* "-" is standard input. */
+Source *source_open(Scope *scope, const char *path);
+Source *source_memory(Scope *scope, const char *name, Str content);
+/* Returns 0 only at the end. A pipe cannot be skipped ahead. */
+size_t source_read(Source *source, uint64_t offset, char *into, size_t size);
+/* Hands the bytes from `from` up to `to`, or to the end if that comes first, to `writer`. */
+void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer);
+
+/* Appends `path` if it is not a folder, and otherwise every *.ptx below it, in order of name. */
+void source_find(Scope *scope, const char *path, Strings *paths);
+
+#endif

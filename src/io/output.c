@@ -1,0 +1,180 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_SIZE = 128 << 10, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
+
+struct Output {
+    Scope *scope;
+    const char *name;
+    const char *path; /* of the file to replace; NULL for a stream */
+    Temp *temp;       /* its replacement, made at the first flush */
+    int fd;
+    off_t origin; /* where a stream that can be rewound began; otherwise -1 */
+    bool unfinished_stream;
+    Undo undo;
+    char *buffer;
+    size_t used;
+};
+
+/* The first line end closes whatever line was cut short. */
+static void spoil(void *memory, int signal)
+{
+    static const char line[] = "\n#error ptxpost failed, so this module is incomplete\n";
+    const Output *output = memory;
+    struct pollfd ready = {.fd = output->fd, .events = POLLOUT};
+    if (signal && poll(&ready, 1, SIGNAL_WAIT_MS) != 1)
+        return; /* the reader has stopped reading, and the signal must still end the program */
+    /* On a full disk there is no room for the line, but an empty module is rejected too. */
+    bool spoilt = write(output->fd, line, sizeof line - 1) == sizeof line - 1 ||
+                  (output->origin >= 0 && ftruncate(output->fd, output->origin) == 0);
+    (void)spoilt; /* if not, the exit status is all that is left */
+}
+
+static void finalize(void *memory)
+{
+    Output *output = memory;
+    if (output->unfinished_stream)
+        spoil(output, 0);
+    guard_remove(&output->undo);
+}
+
+static Output *new_output(Scope *scope, const char *name)
+{
+    char *buffer = resize(scope, NULL, BUFFER_SIZE);
+    Output *output = alloc_resource(scope, sizeof *output, finalize);
+    *output = (Output){.scope = scope, .name = name, .fd = -1, .origin = -1, .buffer = buffer};
+    return output;
+}
+
+static Output *open_stream(Scope *scope, const char *name, int fd)
+{
+    Output *output = new_output(scope, name);
+    output->fd = fd;
+    output->unfinished_stream = true;
+    struct stat status;
+    off_t at = lseek(fd, 0, SEEK_CUR);
+    if (at >= 0 && fstat(fd, &status) == 0 && at == status.st_size && !isatty(fd) &&
+        !(fcntl(fd, F_GETFL) & O_APPEND))
+        output->origin = at;
+    return output;
+}
+
+/* Unlike realpath, this also follows a link to a file that is not there yet. */
+static const char *follow_links(Scope *scope, const char *path)
+{
+    char link[PATH_MAX];
+    ssize_t len;
+    for (int i = 0; i < LINKS_MAX && (len = readlink(path, link, sizeof link - 1)) > 0; i++) {
+        link[len] = '\0';
+        path = path_beside(scope, path, link);
+    }
+    return path;
+}
+
+Output *output_open(Scope *scope, const char *path)
+{
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return open_stream(scope, "<stdout>", STDOUT_FILENO);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        fail_errno(scope, "write", path);
+    if (exists && !S_ISREG(status.st_mode)) {
+        int *fd = file_descriptor(scope);
+        *fd = open(path, O_WRONLY | O_CLOEXEC);
+        if (*fd < 0)
+            fail_errno(scope, "write", path);
+        return open_stream(scope, path, *fd);
+    }
+    Output *output = new_output(scope, path);
+    output->path = follow_links(scope, path);
+    return output;
+}
+
+Output *output_into(Scope *scope, Temp *temp)
+{
+    Output *output = new_output(scope, temp->path);
+    output->path = temp->path;
+    output->temp = temp;
+    output->fd = temp->fd;
+    return output;
+}
+
+static void flush(Output *output)
+{
+    if (output->path && !output->temp) {
+        output->temp = temp_beside(output->scope, output->path);
+        output->fd = output->temp->fd;
+    }
+    file_write(output->scope, output->fd, (Str){output->buffer, output->used}, output->name);
+    output->used = 0;
+}
+
+static void write_bytes(void *context, Str bytes)
+{
+    Output *output = context;
+    while (bytes.len) {
+        Str part = str_first(bytes, BUFFER_SIZE - output->used);
+        memcpy(output->buffer + output->used, part.ptr, part.len);
+        output->used += part.len;
+        bytes = str_after(bytes, part.len);
+        if (output->used < BUFFER_SIZE)
+            break;
+        if (output->unfinished_stream && !output->undo.guard) {
+            guard_start(output->scope);
+            guard_add(output->scope->guard, &output->undo, spoil, output);
+        }
+        flush(output);
+    }
+}
+
+Writer output_writer(Output *output)
+{
+    return (Writer){write_bytes, output};
+}
+
+bool output_can_rewind(const Output *output)
+{
+    return output->path || output->origin >= 0;
+}
+
+void output_rewind(Output *output)
+{
+    off_t origin = output->path ? 0 : output->origin;
+    output->used = 0;
+    /* A device such as /dev/null seeks, but cannot be truncated. */
+    if (output->fd >= 0 && (lseek(output->fd, origin, SEEK_SET) < 0 ||
+                            (ftruncate(output->fd, origin) != 0 && errno != EINVAL)))
+        fail_errno(output->scope, "write", output->name);
+}
+
+Temp *output_finish(Output *output)
+{
+    flush(output);
+    output->unfinished_stream = false;
+    guard_remove(&output->undo);
+    if (output->temp)
+        temp_close(output->scope, output->temp);
+    return output->temp;
+}
+
+void output_commit(Output *output)
+{
+    Temp *file = output_finish(output);
+    if (file && !temp_commit(file))
+        fail_errno(output->scope, "replace", output->name);
+}
+
+void output_save(Scope *scope, const char *path, Str text)
+{
+    Output *output = output_open(scope, path);
+    write_bytes(output, text);
+    output_commit(output);
+    release(output);
+}

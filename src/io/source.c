@@ -1,0 +1,136 @@
+#include "io/source.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Small enough that a chunk and its bitmaps stay in the L2 cache. */
+enum { CHUNK = 64 << 10 };
+
+Source *source_memory(Scope *scope, const char *name, Str content)
+{
+    Source *source = alloc(scope, sizeof *source);
+    *source = (Source){.scope = scope,
+                       .name = name,
+                       .chunk = CHUNK,
+                       .memory = content,
+                       .fd = -1,
+                       .spool = SPOOL(scope)};
+    return source;
+}
+
+Source *source_open(Scope *scope, const char *path)
+{
+    bool standard = strcmp(path, "-") == 0;
+    Source *source = source_memory(scope, standard ? "<stdin>" : path, STR(""));
+    int *owned = file_descriptor(scope);
+    source->fd = standard ? STDIN_FILENO : (*owned = open(path, O_RDONLY | O_CLOEXEC));
+    struct stat status;
+    if (source->fd < 0 || fstat(source->fd, &status) != 0)
+        fail_errno(scope, "read", source->name);
+    source->seekable = S_ISREG(status.st_mode);
+    if (source->seekable && standard)
+        source->origin = (uint64_t)lseek(source->fd, 0, SEEK_CUR);
+    return source;
+}
+
+static size_t read_descriptor(const Source *source, uint64_t offset, char *into, size_t size)
+{
+    ssize_t got;
+    do
+        got = source->seekable ? pread(source->fd, into, size, (off_t)(source->origin + offset))
+                               : read(source->fd, into, size);
+    while (got < 0 && errno == EINTR);
+    if (got < 0)
+        fail_errno(source->scope, "read", source->name);
+    return (size_t)got;
+}
+
+static size_t read_pipe(Source *source, uint64_t offset, char *into, size_t size)
+{
+    if (offset < source->consumed)
+        return spool_read(&source->spool, offset, into, size);
+    size_t got = source->ended ? 0 : read_descriptor(source, offset, into, size);
+    source->ended = got == 0;
+    source->consumed += got;
+    if (source->reread)
+        spool_write(&source->spool, (Str){into, got});
+    return got;
+}
+
+size_t source_read(Source *source, uint64_t offset, char *into, size_t size)
+{
+    size = min_size(size, source->chunk);
+    if (source->fd >= 0)
+        return source->seekable ? read_descriptor(source, offset, into, size)
+                                : read_pipe(source, offset, into, size);
+    Str part = str_first(str_after(source->memory, min_size(offset, source->memory.len)), size);
+    memcpy(into, part.ptr, part.len);
+    return part.len;
+}
+
+void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer)
+{
+    char block[CHUNK];
+    for (size_t got;
+         from < to && (got = source_read(source, from, block, min_size(to - from, CHUNK)));
+         from += got)
+        writer.write(writer.context, (Str){block, got});
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void close_folder(void *folder)
+{
+    if (*(DIR **)folder)
+        closedir(*(DIR **)folder);
+}
+
+/* A folder that cannot be read is listed itself, so that reading it reports why. */
+static void find_below(Scope *scope, const char *path, Strings *paths)
+{
+    DIR **folder = alloc_resource(scope, sizeof(DIR *), close_folder);
+    *folder = opendir(path);
+    if (!*folder) {
+        PUSH(scope, *paths) = path;
+        return;
+    }
+    Strings children = {0};
+    const char *slash = str_ends(str_of(path), "/") ? "" : "/";
+    for (const struct dirent *entry; (entry = readdir(*folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            const char *child = format(scope, "%s%s%s", path, slash, entry->d_name);
+            PUSH(scope, children) = child;
+        }
+    release(folder);
+    if (children.len)
+        qsort(children.at, children.len, sizeof *children.at, by_name);
+    EACH (const char *, child, children) {
+        struct stat status;
+        /* Links to folders are not followed: they may loop, or lead to the same files again. */
+        if (lstat(*child, &status) != 0 || S_ISDIR(status.st_mode))
+            find_below(scope, *child, paths);
+        else if (strcasecmp(*child + strlen(*child) - min_size(strlen(*child), 4), ".ptx") == 0 &&
+                 (S_ISREG(status.st_mode) || stat(*child, &status) != 0 || S_ISREG(status.st_mode)))
+            PUSH(scope, *paths) = *child;
+        else
+            release((char *)*child);
+    }
+    release(children.at);
+}
+
+void source_find(Scope *scope, const char *path, Strings *paths)
+{
+    struct stat status;
+    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        find_below(scope, path, paths);
+    else
+        PUSH(scope, *paths) = path;
+}
