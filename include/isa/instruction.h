@@ -5,7 +5,8 @@
  * register without its component ("%clusterid"). Where instruction_wants_shape says so, the opcode
  * is followed by a space and one character per operand:
  *
- *   _ the sink   i a number   r a name   [ an address   { a vector   | a pair such as d|p
+ *   _ the sink   i a number   p a predicate   r another name   [ an address   { a vector
+ *   | a pair such as d|p
  *
  * as in "mbarrier.arrive.shared.b64 _[i". Operands are not otherwise looked at.
  */

@@ -11,6 +11,7 @@ typedef struct {
     unsigned min_registers;   /* per thread: ptxas raises a lower cap to this */
     unsigned block_registers; /* the most that one block may use */
     unsigned shared_kib;
+    unsigned barriers; /* 0 where they never limit the blocks */
 } Chip;
 
 typedef struct {

@@ -18,7 +18,8 @@ Version version_latest(void);
 Version version_round_up(Version version);
 /* The first CUDA release that reads `version`, such as "12.4"; NULL past the table. */
 const char *version_first_cuda(Version version);
-/* The newest version that CUDA `release` ("12.4", "12.4.1", "12") reads; 0 if there is none such. */
+/* The newest version that CUDA `release` ("12.4", "12.4.1", "12") reads; 0 if there is none such.
+ */
 Version version_of_cuda(Str release);
 
 static inline Version version_max(Version a, Version b)

@@ -15,7 +15,7 @@
 #define RETIRED 2048, 32, 16, 65536, 64
 
 const Target targets[] = {
-    /*       sm  family PTX threads blocks min regs  regs/block shared KiB */
+    /*       sm  family PTX threads blocks min regs  regs/block shared KiB barriers */
     PLAIN(   10,        10, RETIRED),
     PLAIN(   11,        10, RETIRED),
     PLAIN(   12,        12, RETIRED),
@@ -41,14 +41,14 @@ const Target targets[] = {
     PLAIN(   87,        74, 1536,   16,    24,       65536,     164),
     PLAIN(   88,        90, 1536,   16,    24,       65536,     100),
     PLAIN(   89,        78, 1536,   24,    24,       65536,     100),
-    SPECIFIC(90,        78, 2048,   32,    24,       65536,     228),
-    FAMILY( 100, 100,   86, 2048,   32,    24,       65536,     228),
-    FAMILY( 101, 101,   86, 1536,   24,    24,       65536,     228), /* sm_110's first name */
-    FAMILY( 103, 100,   88, 2048,   32,    24,       65536,     228),
-    FAMILY( 107, 100,   94, 2048,   32,    24,       65536,     228), /* limits assumed: sm_103's */
-    FAMILY( 110, 101,   90, 1536,   24,    24,       65536,     228),
-    FAMILY( 120, 120,   87, 1536,   24,    24,       65536,     100),
-    FAMILY( 121, 120,   88, 1536,   24,    24,       65536,     100),
+    SPECIFIC(90,        78, 2048,   32,    24,       65536,     228,    64),
+    FAMILY( 100, 100,   86, 2048,   32,    24,       65536,     228,    64),
+    FAMILY( 101, 101,   86, 1536,   24,    24,       65536,     228,    24), /* sm_110's first name */
+    FAMILY( 103, 100,   88, 2048,   32,    24,       65536,     228,    64),
+    FAMILY( 107, 100,   94, 2048,   32,    24,       65536,     228,    64), /* limits assumed: sm_103's */
+    FAMILY( 110, 101,   90, 1536,   24,    24,       65536,     228,    24),
+    FAMILY( 120, 120,   87, 1536,   24,    24,       65536,     100,    24),
+    FAMILY( 121, 120,   88, 1536,   24,    24,       65536,     100,    24),
 };
 /* clang-format on */
 

@@ -1,0 +1,40 @@
+/* Findings as text, JSON, SARIF or GitHub annotations. */
+#ifndef DIAG_PRINT_H
+#define DIAG_PRINT_H
+
+#include "base/buf.h"
+#include "diag/finding.h"
+
+#include <stdio.h>
+
+typedef enum {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_SARIF,
+    FORMAT_GITHUB,
+    FORMAT_MARKDOWN,
+    FORMAT_COUNT
+} Format;
+
+extern const char *const format_names[FORMAT_COUNT];
+
+typedef struct {
+    FILE *stream;
+    Format format;
+    bool colour;
+    Buf out, scratch;
+    size_t printed;
+    size_t errors, warnings;
+    bool failed; /* some finding calls for exit status 1 */
+} Printer;
+
+/* Whether `stream` is a terminal whose user has not asked for plain text. */
+bool wants_colour(FILE *stream);
+Printer printer_begin(Scope *scope, FILE *stream, Format format);
+/* Sorts and prints the findings of one input. */
+void printer_add(Printer *printer, Findings *findings);
+void printer_end(Printer *printer);
+/* Prints "ptxpost: " and a line of text, which may hold a user's words, on stderr. */
+void print_notice(Scope *scope, const char *message);
+
+#endif

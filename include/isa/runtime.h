@@ -1,0 +1,27 @@
+/* Functions that a module may call without defining them. */
+#ifndef ISA_RUNTIME_H
+#define ISA_RUNTIME_H
+
+#include "base/str.h"
+
+/* The driver supplies it, and ptxas needs no linker for it. */
+static inline bool is_system_call(Str name)
+{
+    return str_is(name, "vprintf") || str_is(name, "malloc") || str_is(name, "free") ||
+           str_is(name, "__assertfail");
+}
+
+/* OptiX supplies it, even undeclared; ptxas never sees such a module. */
+static inline bool is_optix_call(Str name)
+{
+    return str_starts(name, "_optix_") || str_starts(name, "_rt_");
+}
+
+/* Either of those, or a part of the device runtime. */
+static inline bool is_runtime_call(Str name)
+{
+    return is_system_call(name) || is_optix_call(name) || str_starts(name, "cuda") ||
+           str_starts(name, "__cuda") || str_starts(name, "cnp") || str_starts(name, "__nv");
+}
+
+#endif

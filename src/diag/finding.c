@@ -1,0 +1,164 @@
+#include "diag/finding.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* For errors and for warnings, each. About 5,000 findings in kernels with short names. */
+enum { KEPT_BYTES_MAX = 2 << 20, TEXT_ALLOWANCE = 256 };
+
+Place place_keep(Scope *scope, Place place)
+{
+    char *text = alloc(scope, place.before.len + place.after.len + 1);
+    if (place.before.len)
+        memcpy(text, place.before.ptr, place.before.len);
+    if (place.after.len)
+        memcpy(text + place.before.len, place.after.ptr, place.after.len);
+    place.before.ptr = text;
+    place.after.ptr = text + place.before.len;
+    return place;
+}
+
+size_t place_width(const Place *place)
+{
+    size_t width = 0;
+    for (; width < place->after.len; width++) {
+        char c = place->after.ptr[width];
+        if (!isalnum((unsigned char)c) && (!c || !strchr("._$%:", c)))
+            break;
+    }
+    return width ? width : 1;
+}
+
+Findings *findings_new(Scope *scope, const Lint *lint)
+{
+    Findings *findings = alloc(scope, sizeof *findings);
+    *findings = (Findings){.scope = scope, .lint = lint};
+    return findings;
+}
+
+static Level level_of(const Findings *findings, Rule rule)
+{
+    Level level = findings->lint->levels[rule];
+    if (findings->subject.allowed & RULE_BIT(rule))
+        return LEVEL_OFF;
+    return level == LEVEL_DEFAULT ? rules[rule].level : level;
+}
+
+bool findings_want(const Findings *findings, Rule rule)
+{
+    return !findings->closed && level_of(findings, rule) != LEVEL_OFF;
+}
+
+bool findings_fail(const Findings *findings)
+{
+    return findings->errors || (findings->lint->strict && findings->warnings);
+}
+
+static Finding *keep(Findings *findings, Rule rule, bool error, Place place, const char *message)
+{
+    Scope *scope = findings->scope;
+    const char *kernel = findings->subject.kernel;
+    Finding finding = {.rule = rule,
+                       .error = error,
+                       .place = place_keep(scope, place),
+                       .kernel = kernel ? copy_str(scope, str_of(kernel)) : NULL,
+                       .message = message,
+                       .help = rules[rule].fix,
+                       .scope = scope,
+                       .order = findings->list.len};
+    findings->bytes[error] += sizeof finding + TEXT_ALLOWANCE + (kernel ? strlen(kernel) : 0);
+    PUSH(scope, findings->list) = finding;
+    return &findings->list.at[finding.order];
+}
+
+Finding *flag(Findings *findings, Rule rule, Place place, const char *format, ...)
+{
+    if (!findings_want(findings, rule))
+        return NULL;
+    bool error = level_of(findings, rule) != LEVEL_WARNING;
+    ++*(error ? &findings->errors : &findings->warnings);
+    if (findings->bytes[error] > KEPT_BYTES_MAX) {
+        findings->closed = error;
+        if (error)
+            keep(findings, RULE_LIMIT_EXCEEDED, true, place, "too many errors; stopping here")
+                ->help = "correct the errors above, and run ptxpost again";
+        return NULL;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = vformat(findings->scope, format, arguments);
+    va_end(arguments);
+    return keep(findings, rule, error, place, message);
+}
+
+Finding *with_help(Finding *finding, const char *format, ...)
+{
+    if (finding) {
+        va_list arguments;
+        va_start(arguments, format);
+        finding->help = vformat(finding->scope, format, arguments);
+        va_end(arguments);
+    }
+    return finding;
+}
+
+Finding *with_cause(Finding *finding, const char *cause)
+{
+    if (finding)
+        finding->cause = cause;
+    return finding;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_places(const Place *a, const Place *b)
+{
+    int order = strcmp(a->file, b->file);
+    order = order ? order : compare_numbers(a->line, b->line);
+    return order ? order : compare_numbers(a->column, b->column);
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const Finding *a = first, *b = second;
+    int order = compare_places(&a->place, &b->place);
+    return order ? order : compare_numbers(a->order, b->order);
+}
+
+/* The pieces of a split read the same text, and find the same things in it. */
+static bool is_repeat(const Finding *list, size_t len, const Finding *finding)
+{
+    while (len-- && compare_places(&list[len].place, &finding->place) == 0)
+        if (strcmp(list[len].message, finding->message) == 0)
+            return true;
+    return false;
+}
+
+void findings_sort(Findings *findings)
+{
+    if (findings->list.len < 2)
+        return;
+    qsort(findings->list.at, findings->list.len, sizeof(Finding), by_place);
+    size_t len = 0;
+    EACH (Finding, finding, findings->list) {
+        if (is_repeat(findings->list.at, len, finding))
+            --*(finding->error ? &findings->errors : &findings->warnings);
+        else
+            findings->list.at[len++] = *finding;
+    }
+    findings->list.len = len;
+}
+
+void findings_merge(Findings *into, const Findings *from)
+{
+    EACH (const Finding, finding, from->list) {
+        Finding copy = *finding;
+        copy.order = into->list.len;
+        PUSH(into->scope, into->list) = copy;
+    }
+    into->errors += from->errors;
+    into->warnings += from->warnings;
+}
