@@ -1,0 +1,64 @@
+/*
+ * What the parser's files share. A production is entered with its first token current, and leaves
+ * its last token consumed. One that returns false has reported a syntax error.
+ */
+#ifndef PARSE_GRAMMAR_H
+#define PARSE_GRAMMAR_H
+
+#include "parse/parser.h"
+
+#define FLAG_TOKEN(p, rule, ...) FLAG_AT(&(p)->lex.in, rule, (p)->lex.span.from, __VA_ARGS__)
+
+/* grammar.c: events and errors */
+void emit(Parser *p, Event event);
+/* An event about the current token. */
+void emit_token(Parser *p, EventKind kind, uint64_t number);
+/* EVENT_FEATURE, at the current token, if `feature` has any gate. */
+void emit_feature(Parser *p, const Feature *feature);
+/* EVENT_REFERENCE or EVENT_LOCAL for the current token, if names are reported. */
+void emit_name(Parser *p, EventKind kind, uint64_t number);
+/* Reports the current token, and leaves it to be read again. Returns false. */
+bool expected(Parser *p, const char *what);
+bool expect(Parser *p, char c);
+bool expect_name(Parser *p, const char *what);
+/* A prototype may have "_" for a name. */
+bool expect_name_or_sink(Parser *p, const char *what);
+bool expect_integer(Parser *p, uint64_t *value);
+/* Reports the current keyword as unknown, or as out of place `here`; false if a newer PTX excuses
+ * it. */
+bool misplaced(Parser *p, const char *here);
+/* Whether the current token can start something at module scope. */
+bool starts_item(const Parser *p);
+/* Skips to the end of a faulty item or statement. */
+void recover(Parser *p);
+/* Skips the operands of a directive that ptxpost does not know. */
+void skip_unknown(Parser *p);
+/* Moves to the next token at a stop. `look`, if given, sees all the code on the way there. */
+int skim(Parser *p, void (*look)(Parser *, Str));
+
+/* header.c */
+bool parse_targets(Parser *p, Header *header);
+/* declaration.c */
+bool parse_variables(Parser *p, Keyword linkage);
+bool parse_params(Parser *p, Function *function);
+bool parse_attribute(Parser *p, Shape *shape);
+bool starts_variable(Keyword keyword);
+/* function.c */
+bool parse_function(Parser *p, Keyword linkage, Span linkage_span);
+bool parse_prototype(Parser *p);
+bool parse_pragma(Parser *p, Where where);
+bool parse_alias(Parser *p);
+/* body.c */
+void parse_body(Parser *p);
+/* instruction.c */
+void parse_instruction(Parser *p);
+/* Passes over statements of known forms. It ends between two statements. */
+void skim_instructions(Parser *p);
+/* debug.c */
+bool parse_file(Parser *p);
+bool parse_loc(Parser *p);
+bool parse_section(Parser *p);
+bool parse_source_section(Parser *p);
+bool parse_dwarf_line(Parser *p);
+
+#endif

@@ -1,0 +1,40 @@
+/*
+ * The one PTX parser. It reports what breaks the grammar, recovers, and hands everything else to
+ * its listener as events.
+ */
+#ifndef PARSE_PARSER_H
+#define PARSE_PARSER_H
+
+#include "base/buf.h"
+#include "parse/event.h"
+#include "parse/forms.h"
+#include "parse/lex.h"
+
+typedef void Listener(void *context, const Event *event);
+
+typedef struct {
+    Lexer lex;
+    Listener *listen;
+    void *context;
+    bool thorough; /* tokenize everything, at a fraction of the speed; set with names reported */
+    bool broken;   /* recovery has skipped text, so what seems to be missing may not be */
+    bool newer;    /* .version is past the tables */
+    bool seen_item, seen_loc;
+    unsigned depth; /* of braces in a body; 0 outside one */
+    Header header;
+    Function function;
+    Buf function_name, name;
+    Forms *forms;
+} Parser;
+
+Parser *parser_new(Scope *scope, Source *source, Scanner *scan, Findings *findings,
+                   Listener *listen, void *context);
+/* Returns false if the input is not PTX. With `optional`, the header may be missing altogether. */
+bool parse_header(Parser *p, bool optional);
+/* Parses one function, variable or directive at module scope. Returns false at the end. */
+bool parse_item(Parser *p);
+void parser_report_names(Parser *p);
+/* Has each instruction form reported again, the next time it occurs. */
+void parser_forget_forms(Parser *p);
+
+#endif

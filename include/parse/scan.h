@@ -1,0 +1,69 @@
+/* Classifies text, 64 bytes at a time, into bitmaps with one bit per byte. */
+#ifndef PARSE_SCAN_H
+#define PARSE_SCAN_H
+
+#include "base/str.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitmaps are read at any byte");
+
+enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 3 };
+
+typedef struct {
+    uint64_t *space;   /* space, tab, CR, LF */
+    uint64_t *newline; /* LF */
+    /*
+     * What code that skips text must look at: ; { } / " # \, bytes that PTX does not allow, the %
+     * of what may be a special register and, with `names`, the first byte of every other name.
+     */
+    uint64_t *stop;
+    uint32_t *lines; /* the number of LFs before each block */
+    bool names;
+    bool odd; /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
+} Bitmaps;
+
+/* Classifies blocks `first` to `end` - 1 of `text`, and reads SCAN_OVERREAD bytes further. */
+typedef void Scanner(const char *text, size_t first, size_t end, Bitmaps *maps);
+
+typedef struct {
+    const char *name;
+    Scanner *scan;
+} ScanVariant;
+
+/* The variants that this processor can run, fastest first; `*count` is at least 1. */
+const ScanVariant *scan_variants(size_t *count);
+
+enum { BITS_VALID = 56 };
+
+/* The bits from `at` on. Those past the first BITS_VALID are either right or zero. */
+static inline uint64_t bits_at(const uint64_t *map, size_t at)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)map + at / 8, sizeof word);
+    return word >> at % 8;
+}
+
+/* The position of the lowest set bit, or BITS_VALID if that is lower. */
+static inline size_t bits_first(uint64_t bits)
+{
+    return (size_t)__builtin_ctzll(bits | (uint64_t)1 << BITS_VALID);
+}
+
+/* The first set bit from `at` on, or with `flip` all ones the first clear bit; at most `limit`. */
+static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uint64_t flip)
+{
+    size_t step;
+    do
+        at += step = bits_first(bits_at(map, at) ^ flip);
+    while (step == BITS_VALID && at < limit);
+    return min_size(at, limit);
+}
+
+/* [A-Za-z0-9_$], indexed by unsigned char. */
+extern const bool scan_word_bytes[256];
+
+static inline bool is_word(char c)
+{
+    return scan_word_bytes[(unsigned char)c];
+}
+
+#endif

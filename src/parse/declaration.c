@@ -1,0 +1,251 @@
+/* Variables and parameters. */
+#include "parse/grammar.h"
+
+bool starts_variable(Keyword keyword)
+{
+    return keywords[keyword].role == ROLE_SPACE || keyword == KW_ALIGN;
+}
+
+/* attribute := ".attribute" "(" one {"," one} ")";  one := ".managed" | ".unified" "(" INT "," INT
+ * ")" */
+bool parse_attribute(Parser *p, Shape *shape)
+{
+    Lexer *lex = &p->lex;
+    uint64_t id;
+    if (!expect(p, '('))
+        return false;
+    do {
+        lex_next(lex);
+        if (lex->keyword != KW_MANAGED && lex->keyword != KW_UNIFIED)
+            return expected(p, ".managed or .unified");
+        emit_feature(p, &keywords[lex->keyword].feature);
+        shape->managed |= lex->keyword == KW_MANAGED;
+        if (lex->keyword == KW_UNIFIED &&
+            !(expect(p, '(') && expect_integer(p, &id) && expect(p, ',') &&
+              expect_integer(p, &id) && expect(p, ')')))
+            return false;
+    } while (lex_accept(lex, ','));
+    return expect(p, ')');
+}
+
+static bool parse_alignment(Parser *p, uint64_t *align)
+{
+    if (!expect_integer(p, align))
+        return false;
+    if (!*align || (*align & (*align - 1)))
+        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "an alignment must be a power of two");
+    return true;
+}
+
+static bool parse_space(Parser *p, Shape *shape)
+{
+    uint64_t bank;
+    shape->space = p->lex.keyword;
+    if (shape->space != KW_CONST || !lex_accept(&p->lex, '['))
+        return true;
+    emit_feature(p, &syntaxes[SYNTAX_CONST_BANK]);
+    return expect_integer(p, &bank) && expect(p, ']');
+}
+
+/* After .ptr, a space and an alignment describe what is pointed to. */
+static bool parse_specifier(Parser *p, Shape *shape, bool *pointee)
+{
+    Keyword keyword = p->lex.keyword;
+    Role role = keywords[keyword].role;
+    uint64_t ignored;
+    emit_feature(p, &keywords[keyword].feature);
+    if (keyword == KW_ALIGN)
+        return parse_alignment(p, *pointee ? &ignored : &shape->align);
+    if (keyword == KW_ATTRIBUTE)
+        return parse_attribute(p, shape);
+    if (role == ROLE_SPACE && !shape->space)
+        return parse_space(p, shape);
+    if (role == ROLE_TYPE && !shape->type)
+        shape->type = keyword;
+    else if (role == ROLE_VECTOR && !shape->type)
+        shape->lanes = keywords[keyword].size;
+    else if (keyword == KW_PTR && shape->type)
+        *pointee = true;
+    else if (keyword == KW_NONE && !misplaced(p, "here"))
+        shape->type = shape->type ? shape->type : KW_B8; /* it may have been a new type */
+    else if (keyword == KW_NONE)
+        return false;
+    else if (!*pointee || (role != ROLE_SPACE && !keywords[keyword].opaque))
+        return expected(p, shape->type ? "a name" : "a type");
+    return true;
+}
+
+/* specifiers := {space | ".align" INT | attribute | vector | type | ".ptr"} */
+static bool parse_specifiers(Parser *p, Shape *shape)
+{
+    Lexer *lex = &p->lex;
+    bool pointee = false;
+    shape->lanes = 1;
+    for (;; lex_next(lex)) {
+        if (!parse_specifier(p, shape, &pointee))
+            return false;
+        if (lex_peek(lex) != '.')
+            break;
+    }
+    if (!shape->space || !shape->type) {
+        lex_next(lex);
+        return expected(p, shape->space ? "a type" : "a state space");
+    }
+    if (!shape->align)
+        shape->align = (uint64_t)keywords[shape->type].size * shape->lanes;
+    return true;
+}
+
+/* extent := "<" INT ">" | {"[" [INT] "]"} */
+static bool parse_extent(Parser *p, Shape *shape, bool *several)
+{
+    Lexer *lex = &p->lex;
+    uint64_t count;
+    shape->count = 1;
+    shape->array = false;
+    if ((*several = lex_accept(lex, '<')))
+        return expect_integer(p, &count) && expect(p, '>');
+    while (lex_accept(lex, '[')) {
+        count = 0;
+        if (!lex_accept(lex, ']') && !(expect_integer(p, &count) && expect(p, ']')))
+            return false;
+        shape->count *= count;
+        shape->array = true;
+    }
+    return true;
+}
+
+static bool parse_param(Parser *p, Function *function)
+{
+    Lexer *lex = &p->lex;
+    Shape shape = {0};
+    bool several;
+    if (lex_next(lex) != TOKEN_KEYWORD)
+        return expected(p, "a parameter, starting with .param");
+    if (!parse_specifiers(p, &shape) || !expect_name_or_sink(p, "a parameter name"))
+        return false;
+    if (function->entry && shape.space != KW_PARAM)
+        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "a kernel's parameter must be in .param space");
+    if (!function->entry && shape.space == KW_PARAM)
+        emit_feature(p, &syntaxes[SYNTAX_FUNC_PARAM_SPACE]);
+    if (!p->depth)
+        emit_name(p, EVENT_LOCAL, 1);
+    if (!parse_extent(p, &shape, &several))
+        return false;
+    if (!shape.count && function->entry)
+        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "a kernel's array parameter needs a size");
+    else if (!shape.count)
+        emit_feature(p, &syntaxes[SYNTAX_UNSIZED_PARAM]);
+    PUSH(lex->in.scope, function->params) = shape;
+    return true;
+}
+
+/* params := "(" [param {"," param}] ")" */
+bool parse_params(Parser *p, Function *function)
+{
+    if (lex_accept(&p->lex, ')'))
+        return true;
+    do
+        if (!parse_param(p, function))
+            return false;
+    while (lex_accept(&p->lex, ','));
+    return expect(p, ')');
+}
+
+/* What precedes a "(" tells generic(x) and the mask 0xff00(x) from plain parentheses. */
+static void look_for_operators(Parser *p, Str code)
+{
+    const Window *w = &p->lex.in;
+    const char *end = code.ptr + code.len;
+    for (const char *c = code.ptr; (c = memchr(c, '(', (size_t)(end - c))); c++) {
+        const char *word = c, *floor = c - min_size((size_t)(c - w->text), WINDOW_MARGIN / 2);
+        while (word > floor && word[-1] == ' ')
+            word--;
+        while (word > floor && is_word(word[-1]))
+            word--;
+        if (!is_word(*word))
+            continue;
+        Syntax syntax = !is_digit(*word) ? SYNTAX_INITIAL_GENERIC
+                        : is_digit(c[1]) ? SYNTAX_INITIAL_MASK_INT
+                                         : SYNTAX_INITIAL_MASK;
+        uint64_t at = w->base + (uint64_t)(word - w->text);
+        emit(p, (Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
+    }
+}
+
+/* Braces may hold megabytes, and are skimmed; what is outside them is tokenized. */
+static bool parse_initialiser(Parser *p)
+{
+    Lexer *lex = &p->lex;
+    for (size_t nest = 0, tokens = 0;; tokens++) {
+        int kind = nest ? skim(p, look_for_operators) : lex_next(lex);
+        if (!nest && kind == '(')
+            look_for_operators(p, lex_text(lex));
+        if (kind == TOKEN_NAME)
+            emit_name(p, EVENT_REFERENCE, 1);
+        if (kind == TOKEN_END || kind == TOKEN_STRING || (nest && kind == ';'))
+            return expected(p, nest ? "a number or '}'" : "a value or ';'");
+        if (!nest && (kind == ';' || kind == ',' || kind == '}' || kind == TOKEN_KEYWORD)) {
+            lex_back(lex);
+            return tokens || expected(p, "a value");
+        }
+        nest += (size_t)(kind == '{') - (kind == '}');
+    }
+}
+
+static const char *variable_fault(const Parser *p, const Shape *shape)
+{
+    bool external = shape->linkage == KW_EXTERN;
+    if (shape->initialised && external)
+        return "an .extern variable cannot have an initialiser";
+    if (shape->initialised && shape->space != KW_GLOBAL && shape->space != KW_CONST)
+        return "only .global and .const variables can have an initialiser";
+    if (!shape->count && !shape->initialised && !external && !p->depth)
+        return "an array that is not .extern needs a size or an initialiser";
+    if (shape->linkage == KW_COMMON && shape->space != KW_GLOBAL)
+        return "a .common variable must be .global";
+    return shape->space == KW_PARAM && !p->depth ? "a .param variable cannot be at module scope"
+                                                 : NULL;
+}
+
+/* variable := NAME extent ["=" initialiser] */
+static bool parse_variable(Parser *p, Shape shape)
+{
+    Lexer *lex = &p->lex;
+    bool several;
+    if (!expect_name(p, "a name"))
+        return false;
+    Span name = lex->span;
+    lex->in.hold = name.from;
+    if (p->depth)
+        emit_name(p, EVENT_LOCAL, p->depth);
+    else if (shape.space == KW_LOCAL || shape.space == KW_REG)
+        emit_feature(p, &syntaxes[SYNTAX_MODULE_LOCAL]);
+    if (!parse_extent(p, &shape, &several))
+        return false;
+    shape.initialised = lex_accept(lex, '=');
+    const char *fault = variable_fault(p, &shape);
+    if (fault)
+        FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
+    if (!p->depth)
+        emit(p, (Event){.kind = EVENT_VARIABLE,
+                        .span = name,
+                        .text = window_text(&lex->in, name),
+                        .number = several,
+                        .shape = &shape});
+    lex->in.hold = NO_HOLD;
+    return !shape.initialised || parse_initialiser(p);
+}
+
+/* variables := specifiers variable {"," variable} ";" */
+bool parse_variables(Parser *p, Keyword linkage)
+{
+    Shape shape = {.linkage = linkage};
+    if (!parse_specifiers(p, &shape))
+        return false;
+    do
+        if (!parse_variable(p, shape))
+            return false;
+    while (lex_accept(&p->lex, ','));
+    return expect(p, ';');
+}
