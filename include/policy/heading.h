@@ -1,0 +1,29 @@
+/* A module's version and target, and what a policy makes of them. */
+#ifndef POLICY_HEADING_H
+#define POLICY_HEADING_H
+
+#include "policy/policy.h"
+
+typedef struct {
+    Version version;
+    const Target *target;      /* NULL if it is unknown */
+    const char *version_cause; /* NULL if the version is the input's */
+    const char
+        *target_cause;       /* if set, `target` replaces every architecture that the input names */
+    const char *debug_cause; /* if set, the `debug` option goes */
+} Heading;
+
+/* Why `option` goes from `.target`; NULL if it stays. */
+const char *heading_drops(const Heading *heading, Option option);
+
+/* The lowest versions that a module could have. */
+typedef struct {
+    Version all;       /* for everything in it */
+    Version added;     /* for what the policy added */
+    const char *cause; /* the part of the policy that added that */
+} Floor;
+
+/* Sets the version of `heading`, whose target is already settled. */
+void heading_settle(Heading *heading, const Policy *policy, Version input, Floor floor);
+
+#endif

@@ -1,0 +1,85 @@
+/* A policy, once loaded. It does not change after policy_finish, so threads may share it. */
+#ifndef POLICY_POLICY_H
+#define POLICY_POLICY_H
+
+#include "diag/finding.h"
+#include "isa/keyword.h"
+#include "policy/pattern.h"
+
+/* Targets from sm_`low` to sm_`high`, with any suffix; or one target with its suffix. */
+typedef struct {
+    unsigned low, high;
+    const Target *only;
+} TargetRange;
+
+typedef enum {
+    BUDGET_REGISTERS,
+    BUDGET_SPILL_BYTES,
+    BUDGET_STACK_BYTES,
+    BUDGET_OCCUPANCY,
+    BUDGET_COUNT
+} Measure;
+
+extern const char *const budget_names[BUDGET_COUNT];
+
+typedef struct {
+    double limit[BUDGET_COUNT];
+    const char *cause[BUDGET_COUNT]; /* the rule that set it; NULL if there is no limit */
+} Budget;
+
+typedef struct {
+    Keyword keyword;
+    Setting setting; /* absent to remove the directive */
+} Assignment;
+
+typedef struct {
+    const char *label;   /* "kernels[2]" */
+    const char *pattern; /* the first glob, or the regex, as written */
+    Place place;
+    VEC(Glob) globs;
+    Regex *regex;
+    Strings files;
+    VEC(TargetRange) when;
+    VEC(Assignment) assignments;
+    Strings pragmas;
+    const Target *target;
+    RuleSet allow;
+    Budget *budget;
+    bool has_pragmas, has_allow;
+    bool if_absent, optional;
+} PolicyRule;
+
+typedef struct {
+    Scope *scope;
+    const char *path; /* NULL without -p */
+    const Target *target;
+    const char *target_cause;
+    Version version, max_version; /* 0: not given */
+    bool lowest, no_debug;
+    VEC(PolicyRule) rules;
+    Strings inject; /* paths, from the working folder */
+    Lint lint;
+
+    /* Derived by policy_finish. */
+    PatternIndex *index;
+    bool kernel_targets, conditional, body_pragmas;
+    Version since; /* the newest that any directive it adds needs */
+} Policy;
+
+/* With a NULL path the policy is empty. Fails, with the place and the cause, on a bad one. */
+Policy *policy_load(Scope *scope, const char *path);
+/* As policy_load, from NUL-terminated text. */
+Policy *policy_parse(Scope *scope, const char *path, Str text);
+
+/* The values of the one-off flags, as typed; NULL for one that was not given. */
+typedef struct {
+    Strings kernels;
+    const char *target;
+    const char *directives[DIRECTIVE_END];
+} OneOff;
+
+/* Adds them as a last rule, if any was given. */
+void policy_add_flags(Policy *policy, const OneOff *flags);
+void policy_finish(Policy *policy);
+
+#endif

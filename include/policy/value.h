@@ -1,0 +1,49 @@
+/* The values in a policy, read as people type them. Each reader fails, with the place, on a bad
+ * one. */
+#ifndef POLICY_VALUE_H
+#define POLICY_VALUE_H
+
+#include "policy/json.h"
+#include "policy/policy.h"
+
+/* A JSON value, and the way to it. */
+typedef struct Value {
+    const cJSON *json;
+    const struct Value *parent;
+    const char *key; /* NULL for an element of a list */
+    size_t index;
+    Policy *policy;
+    const char *file; /* NULL on the command line, where `key` is the flag */
+} Value;
+
+noreturn void value_refuse(const Value *value, const char *format, ...) PRINTF(2, 3);
+/* Refuses `word` as an unknown `what`, with the nearest spelling or else `otherwise`. */
+noreturn void value_unknown(const Value *value, const char *what, const char *word,
+                            const char *nearest, const char *otherwise);
+
+/* Steps `item`, zeroed at first, through a list; a value that is not a list is its only item. */
+bool value_next_item(const Value *list, Value *item);
+
+typedef const char *KeyName(size_t index);
+
+/*
+ * Steps `member`, zeroed at first, through an object, and sets its index to the one for which
+ * `name` gives its key. `*seen`, 0 at first, catches repeats. `name` may give NULL to leave an
+ * index out.
+ */
+bool value_next_member(const Value *object, Value *member, KeyName *name, size_t count,
+                       uint64_t *seen);
+
+const char *value_string(const Value *value);
+bool value_bool(const Value *value);
+double value_number(const Value *value, double low, double high, bool whole);
+Assignment value_assignment(const Value *value, Keyword keyword);
+const Target *value_target(const Value *value);
+TargetRange value_range(const Value *value);
+/* With `cuda`, a CUDA release such as "cuda-12.4" is taken too. */
+Version value_version(const Value *value, bool cuda);
+const char *value_pragma(const Value *value);
+/* Refuses a rule that cannot be given `level`. */
+Rule value_rule(const Value *value, const char *name, Level level);
+
+#endif

@@ -1,0 +1,121 @@
+#include "validate/symbols.h"
+
+#include "isa/runtime.h"
+
+#include <inttypes.h>
+
+typedef struct Pending {
+    Place place;
+    char name[64];
+} Pending;
+
+Symbol *symbols_find(const Symbols *symbols, Str name)
+{
+    return map_find(symbols, digest_of(name));
+}
+
+static void set_defined(Symbol *symbol)
+{
+    symbol->defined = true;
+    if (symbol->pending)
+        release((char *)symbol->pending->place.before.ptr);
+    release(symbol->pending);
+    symbol->pending = NULL;
+}
+
+/* A definition without a linkage takes its declaration's. */
+static const char *difference(const Symbol *old, const Symbol *new)
+{
+    if (old->kind != new->kind)
+        return "in kind";
+    if (old->linkage != new->linkage && (new->linkage != KW_NONE || old->linkage == KW_EXTERN))
+        return "in linkage";
+    return old->signature != new->signature ? "in its parameters or directives" : NULL;
+}
+
+static void compare(const Window *in, const Function *function, const Symbol *old,
+                    const Symbol *new)
+{
+    uint64_t at = function->name_span.from;
+    const char *differs = difference(old, new);
+    Str name = str_of(function->name);
+    if (old->defined)
+        FLAG_AT(in, RULE_REDEFINITION, at, "'%.*s' is already defined on line %" PRIu64,
+                WORD_ARG(name), old->line);
+    else if (differs)
+        FLAG_AT(in, RULE_DECLARATION_MISMATCH, at,
+                "'%.*s' differs %s from its declaration on line %" PRIu64, WORD_ARG(name), differs,
+                old->line);
+}
+
+Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function *function)
+{
+    Str name = str_of(function->name);
+    uint64_t at = function->name_span.from;
+    Symbol new = {.line = window_line(in, at),
+                  .signature = function_signature(function),
+                  .kind = function->entry ? SYMBOL_ENTRY : SYMBOL_FUNC,
+                  .linkage = (uint8_t)function->linkage};
+    bool added;
+    Symbol *symbol = map_add(symbols, digest_of(name), &added);
+    if (added)
+        *symbol = new;
+    else
+        compare(in, function, symbol, &new);
+    if (function->defined && function->linkage == KW_EXTERN)
+        with_help(FLAG_AT(in, RULE_DECLARATION_MISMATCH, at,
+                          "'%.*s' is .extern, and yet has a body", WORD_ARG(name)),
+                  "write .visible to define a function for other modules");
+    if (function->defined) {
+        set_defined(symbol);
+        symbol->line = new.line;
+    } else if (added && function->linkage == KW_EXTERN) {
+        symbol->external = is_runtime_call(name) ? NULL : copy_str(symbols->scope, name);
+    } else if (added) {
+        Place place = place_keep(symbols->scope, window_place(in, at));
+        symbol->pending = alloc(symbols->scope, sizeof *symbol->pending);
+        symbol->pending->place = place;
+        memcpy(symbol->pending->name, name.ptr,
+               min_size(name.len, sizeof symbol->pending->name - 1));
+    }
+    return symbol;
+}
+
+void symbols_add_variable(Symbols *symbols, const Event *event)
+{
+    if (event->number)
+        return; /* x<4> declares x0 to x3, not x */
+    const Shape *shape = event->shape;
+    bool added, defines = shape->linkage != KW_EXTERN;
+    Symbol *symbol = map_add(symbols, digest_of(event->text), &added);
+    if (!added && (symbol->kind != SYMBOL_VARIABLE || (symbol->defined && defines)))
+        FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
+                "'%.*s' is already defined on line %" PRIu64, WORD_ARG(event->text), symbol->line);
+    else if (!added && defines && shape->linkage == KW_NONE)
+        with_help(FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                          "'%.*s' is declared .extern on line %" PRIu64, WORD_ARG(event->text),
+                          symbol->line),
+                  "make the definition .visible");
+    else if (added || defines)
+        *symbol =
+            (Symbol){.line = window_line(event->in, event->span.from),
+                     .defined = defines,
+                     .dynamic_shared = !defines && shape->space == KW_SHARED && !shape->count};
+}
+
+void symbols_add_alias(Symbols *symbols, const Event *event)
+{
+    Symbol *symbol = symbols_find(symbols, event->text);
+    if (symbol)
+        set_defined(symbol);
+}
+
+void symbols_check(const Symbols *symbols, Findings *findings)
+{
+    for (size_t i = 0; i < symbols->len; i++) {
+        const Pending *pending = ((const Symbol *)map_at(symbols, i))->pending;
+        if (pending && !is_optix_call(str_of(pending->name)))
+            flag(findings, RULE_UNDEFINED_FUNCTION, pending->place,
+                 "'%s' is declared but never defined", pending->name);
+    }
+}
