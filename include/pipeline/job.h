@@ -1,0 +1,78 @@
+/* One module through every stage: parser, policy, rewriter, validator, output. */
+#ifndef PIPELINE_JOB_H
+#define PIPELINE_JOB_H
+
+#include "io/output.h"
+#include "policy/match.h"
+#include "rewrite/editor.h"
+#include "rewrite/injection.h"
+#include "validate/uses.h"
+
+/* What all the jobs of a run share. */
+typedef struct {
+    const Policy *policy;
+    const Injection *injection; /* NULL if the policy injects nothing */
+    Archs archs;
+    bool lint_input; /* judge the input, and report what the policy would change as drift */
+    bool verified;   /* ptxas will see the result */
+    Scanner *scan;   /* NULL for the fastest */
+} Setup;
+
+typedef struct {
+    const char *name;
+    Place place;
+    const Tuning *before, *tuning;
+    const Wanted *wanted;
+    const Target *target; /* NULL if it is unknown */
+} Kernel;
+
+/* Any of these may be NULL. A module may be read several times, and only the last time counts. */
+typedef struct {
+    void (*restart)(void *context);
+    /* `cut` is what brought in the text being read, or NULL. Returns whether to parse thoroughly.
+     */
+    bool (*event)(void *context, const Event *event, const Cut *cut);
+    /* After the event for its header. */
+    void (*kernel)(void *context, const Kernel *kernel);
+    void *context;
+} Observer;
+
+/* Part of a module, as a module of its own. */
+typedef struct {
+    Cuts cuts; /* these include the injections */
+    const Target *target;
+    const char *target_cause; /* NULL: the kernels keep the input's target */
+    const char *debug_cause;  /* set if the debug sections are gone */
+} Piece;
+
+/* Only the first three are required. */
+typedef struct {
+    const Setup *setup;
+    Source *source;
+    const char *path; /* for the "files" of a rule */
+    Output *output;
+    bool only_if_changed;
+    Edits *edits;
+    Spool *log; /* gets a line for each change */
+    Observer observer;
+    const Piece *piece;
+    bool survey; /* read once, only for the observer; kernels may differ in target */
+} Job;
+
+typedef struct {
+    Findings *findings;
+    Usage usage;
+    bool *injected; /* a flag for each offer; NULL without any */
+    Heading input, result;
+    Version lowest; /* that the result could have; 0 if an unknown form leaves that open */
+    Cuts cuts;
+    size_t kernels;
+    bool changed;
+    bool debug;    /* the input has the debug option */
+    bool complete; /* the parser understood all of it */
+} Outcome;
+
+/* The outcome belongs to `scope`. */
+Outcome job_run(Scope *scope, const Job *job);
+
+#endif

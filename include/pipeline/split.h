@@ -1,0 +1,19 @@
+/* One module for each target that a module's kernels are given. */
+#ifndef PIPELINE_SPLIT_H
+#define PIPELINE_SPLIT_H
+
+#include "pipeline/job.h"
+
+typedef struct {
+    Temp *file;           /* closed, and not yet committed */
+    const Target *target; /* NULL for the map of kernels to files */
+} SplitFile;
+
+typedef VEC(SplitFile) SplitFiles;
+
+/* The input's file name without ".ptx"; "stdin" for standard input. */
+const char *split_stem(Scope *scope, const char *path);
+/* Writes STEM.TARGET.ptx and STEM.json into `folder`, unless there is an error. */
+Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files);
+
+#endif

@@ -1,0 +1,38 @@
+/* Whole items that leave a module or come into it. */
+#ifndef REWRITE_CUT_H
+#define REWRITE_CUT_H
+
+#include "isa/cap.h"
+#include "parse/window.h"
+
+/* A function or variable in a file that the policy injects. */
+typedef struct {
+    const char *name;
+    const char *path; /* of the file */
+    Str file;         /* its text, with all that is not PTX blanked */
+    Span span;
+    uint64_t prototype_end;
+    Version version;      /* what the file's header asks for, if it has one */
+    const Target *target; /* likewise */
+    Place place;
+} Injected;
+
+/* What an injected function takes over from the one it replaces. */
+typedef struct {
+    Keyword linkage;
+    Tuning tuning;
+    bool nounroll;
+} Heirloom;
+
+typedef struct {
+    uint64_t after;           /* it applies when the parser has got this far: an Item's `after` */
+    Span old;                 /* the text that goes; may be empty */
+    const Injected *injected; /* what comes in its place; or NULL */
+    bool prototype;           /* only a declaration of it comes */
+    const Heirloom *heirloom; /* or NULL */
+} Cut;
+
+/* In order. */
+typedef VEC(Cut) Cuts;
+
+#endif

@@ -1,0 +1,130 @@
+/* Cuts in a pass: injected text goes through the same listener as the module around it. */
+#include "pipeline/pass.h"
+
+#include <ctype.h>
+
+static const char cause[] = "\"inject\"";
+
+static Source *injected_source(Scope *scope, const Cut *cut, uint64_t *end)
+{
+    const Injected *injected = cut->injected;
+    Str text = injected->file;
+    *end = injected->span.to;
+    if (cut->prototype) {
+        Buf declaration = {.scope = scope};
+        buf_add(&declaration, str_first(text, (size_t)injected->prototype_end));
+        buf_char(&declaration, ';');
+        text = buf_str(&declaration);
+        *end = text.len;
+    }
+    return source_memory(scope, injected->path, text);
+}
+
+static void require_header(const Pass *pass, const Injected *injected)
+{
+    if (!injected->version)
+        return;
+    const char *name = format(pass->scope, "the header of %s", injected->path);
+    Use *use = uses_note(&pass->validator->uses, (Use){.kind = USE_MODULE,
+                                                       .name = str_of(name),
+                                                       .target = injected->target,
+                                                       .version = injected->version});
+    if (use)
+        use->place = injected->place;
+}
+
+/* The injected item, as the policy leaves it. */
+static Str render(Pass *pass, Scope *scope, const Cut *cut)
+{
+    Buf text = {.scope = scope};
+    Parser *outer_parser = pass->parser;
+    Editor *outer_editor = pass->editor, editor = {.out = buf_writer(&text)};
+    if (pass->job->log) {
+        editor.listen = outer_editor->listen;
+        editor.context = outer_editor->context;
+    }
+    uint64_t end;
+    Source *source = injected_source(scope, cut, &end);
+    Parser *parser =
+        parser_new(scope, source, pass->job->setup->scan, pass->outcome.findings, pass_event, pass);
+    parser_report_names(parser);
+    parser->thorough = true;
+    parser->newer = cut->injected->version > version_latest();
+    window_skip_to(&parser->lex.in, cut->injected->span.from);
+    editor_attach(&editor, &parser->lex.in);
+
+    pass->parser = parser;
+    pass->editor = &editor;
+    pass->cut = cut;
+    pass->validator->uses.cause = cause;
+    require_header(pass, cut->injected);
+    parse_item(parser);
+    editor_copy_to(&editor, end);
+    pass->validator->uses.cause = NULL;
+    pass->cut = NULL;
+    pass->editor = outer_editor;
+    pass->parser = outer_parser;
+    return buf_str(&text);
+}
+
+static void add_lines(Buf *out, Str text, const char *line_end)
+{
+    /* A lone CR would not end a // comment. */
+    line_end = strcmp(line_end, "\r") == 0 ? "\n" : line_end;
+    while (text.len) {
+        size_t len = text.len;
+        Str line = str_cut(&text, '\n');
+        bool ended = line.len < len;
+        buf_add(out, str_first(line, line.len - (ended && str_ends(line, "\r"))));
+        buf_puts(out, ended ? line_end : "");
+    }
+}
+
+static bool is_unchanged(Scope *scope, const Window *in, Span old, Str new)
+{
+    if (old.to - old.from != new.len)
+        return false;
+    Buf text = {.scope = scope};
+    source_copy(in->source, old.from, old.to, buf_writer(&text));
+    return str_equal(buf_str(&text), new);
+}
+
+static void inject(Pass *pass, const Cut *cut)
+{
+    Scope *scope = scope_child(pass->scope);
+    const Window *in = pass->editor->in;
+    bool inserted = cut->old.from == cut->old.to;
+    Buf text = {.scope = scope};
+    add_lines(&text, inserted ? STR("\n\n") : STR(""), in->line_end);
+    add_lines(&text, render(pass, scope, cut), in->line_end);
+    /* A prototype that ends in a name must not run into what follows. */
+    if (inserted && !isspace((unsigned char)*window_at(in, cut->old.from)))
+        buf_puts(&text, in->line_end);
+    if (!is_unchanged(scope, in, cut->old, buf_str(&text))) {
+        const char *name = cut->injected->name;
+        const char *new = format(scope, "'%.60s' as in %s", name, cut->injected->path);
+        editor_tell(pass->editor, cut->old.from,
+                    str_of(inserted ? "" : format(scope, "the module's '%.60s'", name)),
+                    str_of(new), cause);
+        editor_replace(pass->editor, cut->old, buf_str(&text));
+    }
+    release(scope);
+}
+
+void pass_splice(Pass *pass, const Cut *cut)
+{
+    Window *in = pass->editor->in;
+    window_skip_to(in, cut->old.from);
+    if (window_offset(in) != cut->old.from)
+        return; /* reading has stopped */
+    if (cut->injected) {
+        inject(pass, cut);
+        window_skip_to(in, cut->old.to);
+        return;
+    }
+    editor_replace(pass->editor, cut->old, STR(""));
+    window_skip_to(in, cut->old.to);
+    /* On one line, ".address_size 64" and ".entry" would now touch. */
+    if (in->pos < in->len && in->text[in->pos] == '.')
+        editor_replace(pass->editor, (Span){window_offset(in), window_offset(in)}, STR(" "));
+}

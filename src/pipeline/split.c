@@ -1,0 +1,202 @@
+#include "pipeline/split.h"
+
+#include "base/escape.h"
+#include "pipeline/survey.h"
+#include "rewrite/writes.h"
+
+#include <strings.h>
+
+enum { SHARED_REPORTED_MAX = 20 };
+
+/* The kernels of one target. */
+typedef struct {
+    const Target *target;
+    const char *cause;
+    NodeId *reached; /* by node: a kernel of this group that needs it, or 0 */
+} Group;
+
+typedef struct {
+    Scope *scope;
+    const Job *job;
+    const Survey *survey;
+    VEC(Group) groups;
+    Findings *findings;
+} Split;
+
+const char *split_stem(Scope *scope, const char *path)
+{
+    Str name =
+        strcmp(path, "-") == 0 ? STR("stdin") : str_after(str_of(path), path_folder(path).len);
+    if (name.len > 4 && strcasecmp(name.ptr + name.len - 4, ".ptx") == 0)
+        name.len -= 4;
+    return copy_str(scope, name);
+}
+
+static Group *group_of(Split *s, const Target *target)
+{
+    EACH (Group, group, s->groups)
+        if (group->target == target)
+            return group;
+    Group group = {.target = target, .reached = survey_marks(s->scope, s->survey)};
+    PUSH(s->scope, s->groups) = group;
+    return &s->groups.at[s->groups.len - 1];
+}
+
+/* The first two groups that need `node`; false if there are not two. */
+static bool is_shared(const Split *s, NodeId node, const Group *users[2])
+{
+    size_t count = 0;
+    EACH (const Group, group, s->groups)
+        if (count < 2 && group->reached[node])
+            users[count++] = group;
+    return count == 2 && graph_node(s->survey->graph, node)->global;
+}
+
+static bool on_event(void *writes, const Event *event, const Cut *cut)
+{
+    (void)cut;
+    writes_event(writes, event);
+    return true;
+}
+
+/* Reads again just the symbols that name one of the `suspects`. */
+static const bool *find_writes(const Split *s, const bool *suspects)
+{
+    const Graph *graph = s->survey->graph;
+    NodeId *users = survey_marks(s->scope, s->survey);
+    for (NodeId id = 1; id <= graph->nodes.len; id++)
+        EACH_EDGE (edge, graph, id)
+            users[id] |= suspects[edge->to];
+    Piece piece = survey_piece(s->scope, s->survey, users, NULL);
+    Writes *writes = writes_new(s->scope, graph);
+    job_run(s->scope, &(Job){s->job->setup, s->job->source, s->job->path, .piece = &piece,
+                             .survey = true, .observer = {.event = on_event, .context = writes}});
+    return writes->written;
+}
+
+static const char *name_of(const Split *s, NodeId node)
+{
+    Buf symbol = {.scope = s->scope}, name = {.scope = s->scope};
+    graph_name(s->survey->graph, node, s->job->source, &symbol);
+    readable_name(&name, buf_text(&symbol));
+    return buf_text(&name);
+}
+
+/* What compilers make for string literals, virtual tables and constant initial values. */
+static bool is_literal(const Split *s, NodeId node)
+{
+    static const char *const prefixes[] = {"$str", "_$_str",     "__unnamed_",
+                                           "_ZTV", "__const_$_", "__const$"};
+    Buf name = {.scope = s->scope};
+    graph_name(s->survey->graph, node, s->job->source, &name);
+    bool literal = false;
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        literal |= str_starts(buf_str(&name), prefixes[i]);
+    release(name.ptr);
+    return literal;
+}
+
+static void check_shared_state(const Split *s)
+{
+    const Graph *graph = s->survey->graph;
+    const Group *users[2];
+    bool *suspects = alloc(s->scope, graph->nodes.len + 1), any = false;
+    for (NodeId id = 1; id <= graph->nodes.len; id++) {
+        const Node *node = graph_node(graph, id);
+        suspects[id] = is_shared(s, id, users) && !(node->initialised && is_literal(s, id));
+        any |= suspects[id] && node->initialised;
+    }
+    const bool *written = any ? find_writes(s, suspects) : NULL;
+    for (NodeId id = 1, count = 0; id <= graph->nodes.len && count < SHARED_REPORTED_MAX; id++) {
+        const Node *node = graph_node(graph, id);
+        if (!suspects[id] || (node->initialised && !node->managed && written && !written[id]) ||
+            !is_shared(s, id, users))
+            continue;
+        count++;
+        flag(s->findings, RULE_SPLIT_SHARED_STATE, graph_place(graph, id, s->job->source),
+             "the writable variable '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and "
+             "each would get its own copy",
+             name_of(s, id), name_of(s, users[0]->reached[id]), users[0]->target->name,
+             name_of(s, users[1]->reached[id]), users[1]->target->name);
+    }
+}
+
+static Temp *write_piece(Split *s, const Group *group, const char *path, Outcome *total)
+{
+    const Item *dropped;
+    Piece piece = survey_piece(s->scope, s->survey, group->reached, &dropped);
+    piece.target = group->target;
+    piece.target_cause = group->cause;
+    if (dropped)
+        flag(s->findings, RULE_DEBUG_INFO_DROPPED,
+             source_place(s->scope, s->job->source, dropped->span.from),
+             "debug sections are dropped, since they describe code that the split leaves out");
+    Spool log = SPOOL(s->scope);
+    Job job = *s->job;
+    job.piece = &piece;
+    job.output = output_open(s->scope, path);
+    job.log = job.log ? &log : NULL;
+    Outcome outcome = job_run(s->scope, &job);
+    findings_merge(s->findings, outcome.findings);
+    usage_merge(&total->usage, &outcome.usage);
+    if (job.log)
+        spool_copy(&log, spool_writer(s->job->log));
+    Temp *file = s->findings->errors ? NULL : output_finish(job.output);
+    release(job.output);
+    return file;
+}
+
+static Temp *write_map(const Split *s, const char *stem, const char *path)
+{
+    Output *output = output_open(s->scope, path);
+    Writer out = output_writer(output);
+    Buf line = {.scope = s->scope}, text = {.scope = s->scope};
+    out.write(out.context, STR("{\"version\": 1, \"kernels\": {"));
+    EACH (const SurveyedKernel, kernel, s->survey->kernels) {
+        line.len = text.len = 0;
+        buf_puts(&line, kernel == s->survey->kernels.at ? "\n  " : ",\n  ");
+        graph_name(s->survey->graph, kernel->node, s->job->source, &text);
+        escape_json(&line, buf_str(&text));
+        buf_puts(&line, ": ");
+        text.len = 0;
+        buf_printf(&text, "%s.%s.ptx", stem, kernel->target->name);
+        escape_json(&line, buf_str(&text));
+        out.write(out.context, buf_str(&line));
+    }
+    out.write(out.context, STR("\n}}\n"));
+    return output_finish(output);
+}
+
+Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files)
+{
+    Split s = {scope, job, survey_run(scope, job),
+               .findings = findings_new(scope, &job->setup->policy->lint)};
+    Outcome total = s.survey->outcome;
+    if (!total.complete || (!total.input.target && total.findings->errors))
+        return total;
+    EACH (const SurveyedKernel, kernel, s.survey->kernels) {
+        if (!kernel->target)
+            fail(scope, "cannot split '%s': its target is unknown; set \"target\" in the policy",
+                 job->source->name);
+        Group *group = group_of(&s, kernel->target);
+        group->cause = group->cause ? group->cause : kernel->target_cause;
+        graph_reach(scope, s.survey->graph, kernel->node, group->reached, kernel->node);
+    }
+    /* Each piece is validated as it is written; without kernels there is only the survey. */
+    if (s.groups.len) {
+        total.findings = s.findings;
+        total.usage = usage_new(scope, job->setup->policy);
+    }
+    check_shared_state(&s);
+    const char *stem = split_stem(scope, job->path);
+    EACH (const Group, group, s.groups) {
+        Temp *file = write_piece(
+            &s, group, format(scope, "%s/%s.%s.ptx", folder, stem, group->target->name), &total);
+        PUSH(scope, *files) = (SplitFile){file, group->target};
+    }
+    Temp *map = total.findings->errors
+                    ? NULL
+                    : write_map(&s, stem, format(scope, "%s/%s.json", folder, stem));
+    PUSH(scope, *files) = (SplitFile){map, NULL};
+    return total;
+}

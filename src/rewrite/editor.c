@@ -1,0 +1,90 @@
+#include "rewrite/editor.h"
+
+/* Once there is an error the output is doomed, and the less of it there is the better. */
+static bool is_writing(const Editor *editor)
+{
+    return editor->out.write && !editor->in->findings->errors &&
+           (editor->changed || !editor->only_if_changed);
+}
+
+void editor_copy_to(Editor *editor, uint64_t offset)
+{
+    if (offset <= editor->done)
+        return;
+    if (is_writing(editor))
+        editor->out.write(editor->out.context,
+                          window_text(editor->in, (Span){editor->done, offset}));
+    editor->done = offset;
+}
+
+static void passed(void *editor, uint64_t offset)
+{
+    editor_copy_to(editor, offset);
+}
+
+void editor_attach(Editor *editor, Window *in)
+{
+    editor->in = in;
+    editor->done = window_offset(in);
+    editor->text.scope = in->scope;
+    in->passed = passed;
+    in->context = editor;
+}
+
+void editor_replace(Editor *editor, Span old, Str new)
+{
+    bool catch_up = editor->only_if_changed && !editor->changed;
+    editor->changed = true;
+    if (catch_up && is_writing(editor))
+        source_copy(editor->in->source, 0, editor->done, editor->out);
+    editor_copy_to(editor, old.from);
+    if (is_writing(editor))
+        editor->out.write(editor->out.context, new);
+    editor->done = old.to;
+    Edits *edits = editor->edits;
+    if (edits) {
+        PUSH(edits->text.scope, edits->list) =
+            (Edit){old, {edits->text.len, edits->text.len + new.len}};
+        buf_add(&edits->text, new);
+    }
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+uint64_t editor_blanks_before(const Editor *editor, uint64_t offset, bool *first)
+{
+    const Window *in = editor->in;
+    uint64_t floor = editor->done > in->base ? editor->done : in->base;
+    while (offset > floor && is_blank(*window_at(in, offset - 1)))
+        offset--;
+    *first = offset > in->base && (*window_at(in, offset - 1) == '\n' ||
+                                   (*window_at(in, offset - 1) == '\r' && in->line_end[1] != '\n' &&
+                                    in->line_end[0] == '\r'));
+    return offset;
+}
+
+void editor_delete(Editor *editor, Span span)
+{
+    bool first;
+    uint64_t start = editor_blanks_before(editor, span.from, &first);
+    const char *after = window_at(editor->in, span.to);
+    size_t blanks = 0;
+    while (blanks < WINDOW_MARGIN / 2 && is_blank(after[blanks]))
+        blanks++;
+    const char *next = after + blanks;
+    size_t line_end = next[0] == '\r' ? (next[1] == '\n' ? 2 : 1) : next[0] == '\n';
+    if (line_end)
+        span = (Span){start, span.to + blanks + (first ? line_end : 0)};
+    else if (first || start < span.from)
+        span.to += blanks;
+    editor_replace(editor, span, STR(""));
+}
+
+void editor_tell(const Editor *editor, uint64_t offset, Str old, Str new, const char *cause)
+{
+    if (editor->listen)
+        editor->listen(editor->context, window_place(editor->in, offset), old, new, cause);
+}

@@ -1,0 +1,253 @@
+#include "rewrite/injection.h"
+
+#include "isa/runtime.h"
+#include "parse/parser.h"
+
+enum { INJECTED_SIZE_MAX = 8 << 20 };
+
+Signature signature_of(Scope *scope, const Event *event)
+{
+    Signature signature = {0};
+    if (event->kind == EVENT_VARIABLE) {
+        signature.linkage = event->shape->linkage;
+        signature.defined = signature.linkage != KW_EXTERN;
+        PUSH(scope, signature.shapes) = *event->shape;
+        return signature;
+    }
+    const Function *function = event->function;
+    signature = (Signature){true,
+                            function->entry,
+                            function->defined,
+                            function->linkage,
+                            .results = function->results,
+                            .exact = function_signature(function)};
+    EACH (const Shape, shape, function->params)
+        PUSH(scope, signature.shapes) = *shape;
+    return signature;
+}
+
+bool signatures_agree(const Signature *a, const Signature *b)
+{
+    if (a->function != b->function || a->entry != b->entry || a->results != b->results ||
+        a->shapes.len != b->shapes.len)
+        return false;
+    for (size_t i = 0; i < a->shapes.len; i++) {
+        const Shape *x = &a->shapes.at[i], *y = &b->shapes.at[i];
+        bool open = !a->function && (!x->count || !y->count);
+        if (x->space != y->space || (!open && shape_size(x) != shape_size(y)) ||
+            (a->function && x->align != y->align))
+            return false;
+    }
+    return true;
+}
+
+static void put_shapes(Buf *out, const Signature *signature, size_t from, size_t to)
+{
+    for (size_t i = from; i < to; i++) {
+        const Shape *shape = &signature->shapes.at[i];
+        buf_printf(out, "%s%s ", i > from ? ", " : "", keyword_name(shape->space));
+        if (shape->align != (uint64_t)keywords[shape->type].size * shape->lanes)
+            buf_printf(out, ".align %zu ", (size_t)shape->align);
+        if (shape->lanes > 1)
+            buf_printf(out, ".v%u ", shape->lanes);
+        buf_puts(out, keyword_name(shape->type));
+        if (shape->array)
+            buf_printf(out, "[%.0zu]", (size_t)shape->count);
+    }
+}
+
+const char *signature_text(Scope *scope, const Signature *signature, const char *name)
+{
+    Buf out = {.scope = scope};
+    if (!signature->function) {
+        put_shapes(&out, signature, 0, 1);
+        buf_printf(&out, " %.60s", name);
+        return buf_text(&out);
+    }
+    buf_puts(&out, signature->entry ? ".entry " : signature->results ? ".func (" : ".func ");
+    put_shapes(&out, signature, 0, signature->results);
+    buf_printf(&out, "%s%.60s(", signature->results ? ") " : "", name);
+    put_shapes(&out, signature, signature->results, signature->shapes.len);
+    buf_char(&out, ')');
+    return buf_text(&out);
+}
+
+static bool is_marker(Str line, const char *name)
+{
+    line = str_trim(line);
+    if (!str_starts(line, "#") || !str_starts(line = str_trim(str_after(line, 1)), "pragma"))
+        return false;
+    line = str_trim(str_after(line, strlen("pragma")));
+    return str_starts(line, name) && (line.len == strlen(name) || !is_word(line.ptr[strlen(name)]));
+}
+
+/* Blanks what is outside the marked blocks, so that places stay those of the file. */
+static void keep_blocks(Scope *scope, const char *path, char *text, size_t len)
+{
+    size_t number = 0, opened = 0, blocks = 0;
+    for (Str rest = {text, len}; rest.len;) {
+        Str line = str_cut(&rest, '\n'),
+            bare = str_starts(line, "\xef\xbb\xbf") ? str_after(line, 3) : line;
+        bool begins = is_marker(bare, "INJECT_PTX_BEGIN"), ends = is_marker(bare, "INJECT_PTX_END");
+        number++;
+        if ((begins && opened) || (ends && !opened))
+            fail(scope, "%s:%zu: #pragma INJECT_PTX_%s", path, number,
+                 begins ? "BEGIN inside a block; end the one before it"
+                        : "END without INJECT_PTX_BEGIN");
+        if (!opened || ends)
+            memset(text + (line.ptr - text), ' ', line.len);
+        opened = begins ? number : ends ? 0 : opened;
+        blocks += begins;
+    }
+    if (opened)
+        fail(scope, "%s:%zu: this block has no #pragma INJECT_PTX_END", path, opened);
+    if (!blocks)
+        fail(scope,
+             "%s: there is no PTX to inject; put it between the lines #pragma INJECT_PTX_BEGIN and "
+             "#pragma INJECT_PTX_END, or in a .ptx file",
+             path);
+}
+
+static bool has_markers(Str text)
+{
+    while (text.len)
+        if (is_marker(str_cut(&text, '\n'), "INJECT_PTX_BEGIN"))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Scope *scope;
+    Injection *injection;
+    Injected file;  /* what all its definitions share */
+    Offer offer;    /* being read */
+    Map prototypes; /* declared inside bodies */
+} Loader;
+
+size_t injection_find(const Injection *injection, Digest name)
+{
+    const size_t *index = map_find(&injection->by_name, name);
+    return index ? *index + 1 : 0;
+}
+
+static void begin_offer(Loader *l, const Event *event, Str name)
+{
+    if (l->offer.node) {
+        with_help(FLAG_AT(event->in, RULE_INJECT_MISMATCH, event->span.from,
+                          "several injected variables in one declaration"),
+                  "give each its own");
+        return;
+    }
+    l->offer = (Offer){l->file, signature_of(l->scope, event), l->injection->graph->item.node};
+    l->offer.injected.name = copy_str(l->scope, name);
+    l->offer.injected.place = place_keep(l->scope, window_place(event->in, event->span.from));
+    l->offer.injected.prototype_end =
+        event->kind == EVENT_FUNCTION ? event->function->prototype_end : 0;
+}
+
+static void end_offer(Loader *l, const Event *event)
+{
+    Injection *injection = l->injection;
+    Offer offer = l->offer;
+    l->offer.node = 0;
+    if (!offer.node)
+        return;
+    offer.injected.span = event->span;
+    bool added;
+    size_t *index = map_add(&injection->by_name, graph_key(injection->graph, offer.node), &added);
+    if (added) {
+        *index = injection->offers.len;
+        PUSH(l->scope, injection->offers) = offer;
+        return;
+    }
+    Offer *earlier = &injection->offers.at[*index];
+    if (earlier->signature.defined && offer.signature.defined)
+        flag(event->in->findings, RULE_REDEFINITION, offer.injected.place,
+             "'%.60s' is already injected by %s", offer.injected.name, earlier->injected.path);
+    else if (offer.signature.defined)
+        *earlier = offer;
+}
+
+static void note_call(Loader *l, const Event *event)
+{
+    Injection *injection = l->injection;
+    Digest callee = digest_of(event->text);
+    NodeId id = graph_find(injection->graph, callee);
+    if (event->text.ptr[0] == '%' || is_optix_call(event->text) ||
+        map_find(&l->prototypes, callee) || (id && graph_node(injection->graph, id)->hidden))
+        return;
+    InjectedCall call = {l->offer.node, callee,
+                         place_keep(l->scope, window_place(event->in, event->span.from))};
+    PUSH(l->scope, injection->calls) = call;
+}
+
+static void on_event(void *context, const Event *event)
+{
+    Loader *l = context;
+    graph_event(l->injection->graph, event, NULL);
+    if (event->kind == EVENT_HEADER) {
+        l->file.version = event->header->version;
+        l->file.target = event->header->target;
+    } else if (event->kind == EVENT_FUNCTION) {
+        begin_offer(l, event, str_of(event->function->name));
+    } else if (event->kind == EVENT_VARIABLE) {
+        begin_offer(l, event, event->text);
+    } else if (event->kind == EVENT_ITEM_END) {
+        end_offer(l, event);
+    } else if (event->kind == EVENT_CALL) {
+        note_call(l, event);
+    } else if (event->kind == EVENT_LOCAL && !event->number) {
+        map_add(&l->prototypes, digest_of(event->text), NULL);
+    } else if (event->kind == EVENT_ALIAS ||
+               (event->kind == EVENT_PRAGMA && event->number == IN_MODULE)) {
+        with_help(FLAG_AT(event->in, RULE_INJECT_MISMATCH, event->span.from,
+                          "only functions and variables can be injected"),
+                  "remove this, or move it into a function");
+    }
+}
+
+static void load_file(Scope *scope, Injection *injection, const char *path, Findings *findings)
+{
+    Str text = file_read(scope, path, INJECTED_SIZE_MAX);
+    const char *extension = strrchr(path + path_folder(path).len, '.');
+    bool source =
+        extension && (extension[1] == 'c' || extension[1] == 'h'); /* .cu, .cuh, .cpp, .h */
+    if (source || has_markers(text))
+        keep_blocks(scope, path, (char *)text.ptr, text.len);
+    Loader loader = {
+        scope, injection, {.path = path, .file = text}, .prototypes = MAP(scope, char)};
+    Parser *parser =
+        parser_new(scope, source_memory(scope, path, text), NULL, findings, on_event, &loader);
+    parser_report_names(parser);
+    parser->thorough = true;
+    size_t before = injection->graph->items.len;
+    if (parse_header(parser, true))
+        while (parse_item(parser))
+            ;
+    if (injection->graph->items.len == before && !findings->errors)
+        fail(scope, "%s: there is no function or variable to inject", path);
+}
+
+Injection *injection_load(Scope *scope, Strings paths, Findings *findings)
+{
+    Injection *injection = alloc(scope, sizeof *injection);
+    injection->graph = graph_new(scope);
+    injection->graph->open = true;
+    injection->by_name = MAP(scope, size_t);
+    EACH (const char *, path, paths)
+        load_file(scope, injection, *path, findings);
+    return injection;
+}
+
+void injection_report(const Injection *injection, const bool *used, Findings *findings)
+{
+    for (size_t i = 0; i < injection->offers.len; i++) {
+        const Offer *offer = &injection->offers.at[i];
+        if (!used[i] && offer->signature.defined)
+            with_help(flag(findings, RULE_UNMATCHED_RULE, offer->injected.place,
+                           "no module has or uses '%.60s', so it was not injected",
+                           offer->injected.name),
+                      "the compiler may have inlined it; in the source, only declare it, as extern "
+                      "\"C\" __device__");
+    }
+}
