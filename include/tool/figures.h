@@ -1,0 +1,17 @@
+/* The figures that ptxas -v prints for each kernel. */
+#ifndef TOOL_FIGURES_H
+#define TOOL_FIGURES_H
+
+#include "base/map.h"
+
+/* All but the first two are bytes. */
+typedef struct {
+    unsigned registers, barriers;
+    unsigned spill_stores, spill_loads, stack, shared;
+} Figures;
+
+Map figures_parse(Scope *scope, Str output);
+/* NULL unless ptxas gave all of them for this kernel. */
+const Figures *figures_find(const Map *figures, const char *kernel);
+
+#endif

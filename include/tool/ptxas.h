@@ -1,0 +1,34 @@
+/* Running ptxas. */
+#ifndef TOOL_PTXAS_H
+#define TOOL_PTXAS_H
+
+#include "diag/finding.h"
+#include "isa/target.h"
+
+typedef struct {
+    const char *program;
+    bool *supports; /* by row of the target table */
+} Ptxas;
+
+/* `program` may be NULL for the one on PATH. Fails if it cannot be run. */
+const Ptxas *ptxas_open(Scope *scope, const char *program);
+/* `target`, or the nearest after it that this ptxas supports; NULL if there is none. */
+const Target *ptxas_nearest_arch(const Ptxas *ptxas, const Target *target);
+/* `asked`, if given, or else the nearest to `target`. Fails if this ptxas cannot do it. */
+const Target *ptxas_arch(Scope *scope, const Ptxas *ptxas, const Target *target,
+                         const Target *asked);
+
+typedef struct {
+    bool accepted;
+    bool unlinked; /* it has unresolved externs, and was assembled with -c */
+    Str output;    /* with the figures of -v */
+} Assembly;
+
+/* Uses -c if `unlinked` is set or the module needs it. Fails if ptxas crashes, or is too old. */
+Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
+                        bool unlinked);
+/* Turns the errors in a refused assembly into findings about `file`, or about its `rewritten` form.
+ */
+void ptxas_flag_errors(Assembly assembly, const char *file, bool rewritten, Findings *findings);
+
+#endif

@@ -1,0 +1,122 @@
+#include "cmd/run.h"
+
+enum { JOBS_MAX = 4096 };
+
+static const Policy *load_policy(Scope *scope, const Options *options)
+{
+    Policy *policy = policy_load(scope, options->value[FLAG_POLICY]);
+    OneOff flags = {options->kernels,
+                    options->value[FLAG_TARGET],
+                    {[KW_MAXNREG] = options->value[FLAG_MAXNREG],
+                     [KW_MAXNTID] = options->value[FLAG_MAXNTID],
+                     [KW_MINNCTAPERSM] = options->value[FLAG_MINNCTAPERSM]}};
+    if (options->command && (options->command->flags & BIT(FLAG_TARGET)))
+        policy_add_flags(policy, &flags);
+    policy->lint.strict = options->value[FLAG_STRICT] != NULL;
+    policy_finish(policy);
+    return policy;
+}
+
+Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format)
+{
+    const Policy *policy = load_policy(scope, options);
+    Run *run = alloc(scope, sizeof *run);
+    *run =
+        (Run){scope, options, {policy, .archs = options->archs}, .usage = usage_new(scope, policy)};
+    Findings *findings = findings_new(scope, &policy->lint);
+    if (policy->inject.len) {
+        run->setup.injection = injection_load(scope, policy->inject, findings);
+        run->injected = alloc(scope, run->setup.injection->offers.len);
+    }
+    run->printer = printer_begin(scope, stream, format);
+    /* Its warnings come again from each module that takes the code in. */
+    run->incomplete = findings->errors > 0;
+    if (run->incomplete)
+        printer_add(&run->printer, findings);
+    return run;
+}
+
+void run_find_inputs(Run *run, bool folders)
+{
+    size_t standard = 0;
+    if (run->incomplete)
+        return;
+    if (!run->options->operands.len)
+        PUSH(run->scope, run->inputs) = "-";
+    EACH (const char *, path, run->options->operands) {
+        size_t before = run->inputs.len;
+        if (folders)
+            source_find(run->scope, *path, &run->inputs);
+        else
+            PUSH(run->scope, run->inputs) = *path;
+        if (run->inputs.len == before)
+            print_notice(run->scope, format(run->scope, "there is no .ptx file in '%s'", *path));
+        if (strcmp(*path, "-") == 0 && standard++)
+            fail(run->scope, "standard input can be read only once");
+    }
+    run->troubled = !run->inputs.len;
+}
+
+unsigned run_jobs(const Run *run)
+{
+    return options_number(run->scope, run->options, FLAG_JOBS, 1, JOBS_MAX, 0);
+}
+
+Launch run_launch(const Run *run)
+{
+    if (run->options->archs.len > 1)
+        usage_error(run->scope, run->options->command, "%s takes one --arch; run it once for each",
+                    run->options->command->name);
+    return (Launch){options_number(run->scope, run->options, FLAG_THREADS, 1, BLOCK_THREADS_MAX, 0),
+                    options_number(run->scope, run->options, FLAG_SHARED, 0, 1 << 20, 0)};
+}
+
+void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
+                void (*finish)(Task *, void *), void *context)
+{
+    pool_run(run->scope, &(Work){run->inputs.len, run_jobs(run), progress, work, finish, context});
+}
+
+Job run_job(const Run *run, Scope *scope, size_t index)
+{
+    const char *path = run->inputs.at[index];
+    return (Job){&run->setup, source_open(scope, path), path};
+}
+
+bool run_succeeded(Run *run, const Task *task)
+{
+    if (task->error && *task->error)
+        print_notice(run->scope, task->error);
+    run->troubled |= task->error != NULL;
+    return !task->error;
+}
+
+bool run_take(Run *run, const Outcome *outcome)
+{
+    run->files++;
+    run->kernels += outcome->kernels;
+    run->incomplete |= !outcome->complete;
+    usage_merge(&run->usage, &outcome->usage);
+    for (size_t i = 0; outcome->injected && i < run->setup.injection->offers.len; i++)
+        run->injected[i] |= outcome->injected[i];
+    printer_add(&run->printer, outcome->findings);
+    return !findings_fail(outcome->findings);
+}
+
+bool run_check_unmatched(Run *run)
+{
+    if (run->incomplete || run->troubled)
+        return true;
+    Findings *findings = findings_new(run->scope, &run->setup.policy->lint);
+    usage_report(&run->usage, findings);
+    if (run->setup.injection)
+        injection_report(run->setup.injection, run->injected, findings);
+    printer_add(&run->printer, findings);
+    return !findings_fail(findings);
+}
+
+int run_end(Run *run)
+{
+    printer_end(&run->printer);
+    return run->troubled ? EXIT_TROUBLE : run->printer.failed ? EXIT_FINDINGS : EXIT_CLEAN;
+}

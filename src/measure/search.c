@@ -1,0 +1,103 @@
+#include "measure/search.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* A gain smaller than this is not worth a rule, however steady the timings. */
+static const double LEAST_GAIN = 0.01;
+
+Candidates search_candidates(Scope *scope, const Tuning *tuning, const Target *arch,
+                             unsigned threads)
+{
+    Candidates candidates = {0};
+    PUSH(scope, candidates) = (Candidate){CAP_AS_IS};
+    if (tuning->of[KW_MAXNREG].keyword)
+        PUSH(scope, candidates) = (Candidate){CAP_NONE};
+    Cap cap = cap_of(tuning, &arch->chip);
+    unsigned most = occupancy_of(arch, (Demand){.threads = threads}).blocks, last = 0;
+    /* Above what .minnctapersm implies, a cap has no effect. */
+    for (unsigned blocks = cap.blocks_honoured ? tuning_value(tuning, KW_MINNCTAPERSM) : 1;
+         blocks <= most; blocks++) {
+        unsigned top = cap_for_blocks(&arch->chip, threads, blocks);
+        if (top != last && top >= arch->chip.min_registers)
+            PUSH(scope, candidates) = (Candidate){CAP_SET, top};
+        last = top;
+    }
+    return candidates;
+}
+
+Tuning candidate_tuning(const Candidate *candidate, Tuning tuning)
+{
+    if (candidate->kind != CAP_AS_IS)
+        tuning.of[KW_MAXNREG] =
+            candidate->kind == CAP_SET ? (Setting){KW_MAXNREG, 1, {candidate->cap}} : (Setting){0};
+    return tuning;
+}
+
+/* Of two that are as good, the earlier stays: the kernel as it is, and then the higher cap. */
+static bool is_better(const Reading *a, const Reading *b, unsigned max_spill)
+{
+    unsigned spills = a->figures.spill_stores, other = b->figures.spill_stores;
+    if (!a->occupancy.blocks != !b->occupancy.blocks)
+        return a->occupancy.blocks > 0;
+    if (spills != other && (spills > max_spill || other > max_spill))
+        return spills < other;
+    return a->occupancy.blocks != b->occupancy.blocks ? a->occupancy.blocks > b->occupancy.blocks
+                                                      : spills < other;
+}
+
+const Candidate *search_by_occupancy(Candidates candidates, unsigned max_spill)
+{
+    const Candidate *best = candidates.at;
+    EACH (const Candidate, candidate, candidates)
+        if (candidate->reading.taken && is_better(&candidate->reading, &best->reading, max_spill))
+            best = candidate;
+    return best;
+}
+
+double candidate_median(const Candidate *candidate)
+{
+    return candidate->times[TIMINGS / 2];
+}
+
+/* The first and last timings are left out: one slow run, such as the first, is not noise. */
+static double noise(const Candidate *candidate)
+{
+    return candidate->times[TIMINGS - 2] - candidate->times[1];
+}
+
+const Candidate *search_by_time(Candidates candidates)
+{
+    const Candidate *as_is = candidates.at, *best = as_is;
+    EACH (const Candidate, candidate, candidates) {
+        if (!candidate->timed)
+            continue;
+        double gain = candidate_median(as_is) - candidate_median(candidate);
+        bool apart = candidate->times[TIMINGS - 2] < as_is->times[0];
+        bool wins = apart && gain > noise(as_is) + noise(candidate) &&
+                    gain > LEAST_GAIN * candidate_median(as_is);
+        if ((wins || !as_is->timed) &&
+            (!best->timed || candidate_median(candidate) < candidate_median(best)))
+            best = candidate;
+    }
+    return best;
+}
+
+bool last_number(Str text, double *number)
+{
+    bool found = false;
+    for (const char *c = text.ptr, *end = c + text.len; c < end;) {
+        char *after;
+        if (is_digit(c[0]) || (c[0] == '.' && is_digit(c[1]))) {
+            *number = strtod(c, &after);
+            found = true;
+            c = after;
+        } else if (isalpha((unsigned char)*c) || *c == '_') {
+            while (isalnum((unsigned char)*c) || *c == '_')
+                c++;
+        } else {
+            c++;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,121 @@
+#include "tool/ptxas.h"
+
+#include "io/file.h"
+#include "tool/process.h"
+
+enum { ERRORS_SHOWN_MAX = 20 };
+
+static Ending run(Scope *scope, Strings argv)
+{
+    Ending ending =
+        process_run(scope, argv, (Strings){0}, CAPTURE_ALL,
+                    "install the CUDA toolkit and put ptxas on PATH, or name it with --ptxas");
+    /* ptxas 12.0 crashes just after saying this. */
+    const char *old = str_find(ending.output, "Unsupported .version");
+    if (old)
+        fail(scope,
+             "'%s' is too old for this module (%.*s); use a newer one, or set \"max_version\" in "
+             "the policy",
+             argv.at[0], (int)strcspn(old, "\n"), old);
+    if (ending.signal)
+        fail(scope, "'%s' crashed (%s); try another release with --ptxas", argv.at[0],
+             strsignal(ending.signal));
+    return ending;
+}
+
+const Ptxas *ptxas_open(Scope *scope, const char *program)
+{
+    Ptxas *ptxas = alloc(scope, sizeof *ptxas);
+    ptxas->program = program ? program : "ptxas";
+    ptxas->supports = alloc(scope, target_count);
+    bool any = false;
+    Str help = run(scope, STRINGS(ptxas->program, "--help")).output;
+    for (const char *at = help.ptr; (at = strstr(at, "'sm_")); at++) {
+        const Target *target = target_find((Str){at + 1, strcspn(at + 1, "'")});
+        if (target)
+            any = ptxas->supports[target - targets] = true;
+    }
+    if (!any)
+        fail(scope, "'%s' does not behave like ptxas: its --help names no architecture",
+             ptxas->program);
+    return ptxas;
+}
+
+const Target *ptxas_nearest_arch(const Ptxas *ptxas, const Target *target)
+{
+    for (const Target *arch = target; arch < targets + target_count; arch++)
+        if (ptxas->supports[arch - targets] && target_runs_on(target, arch))
+            return arch;
+    return NULL;
+}
+
+const Target *ptxas_arch(Scope *scope, const Ptxas *ptxas, const Target *target,
+                         const Target *asked)
+{
+    if (asked && !ptxas->supports[asked - targets])
+        fail(scope, "'%s' does not support %s; name another release with --ptxas", ptxas->program,
+             asked->name);
+    if (asked)
+        return asked;
+    if (!target)
+        fail(scope, "the module's target is unknown to ptxpost; name an architecture with --arch");
+    const Target *arch = ptxas_nearest_arch(ptxas, target);
+    if (!arch)
+        fail(scope, "'%s' is too old for %s; name a newer one with --ptxas", ptxas->program,
+             target->name);
+    return arch;
+}
+
+static bool needs_linking(Str output)
+{
+    return str_find(output, "Unresolved extern function") || str_find(output, "'--compile-only'");
+}
+
+Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
+                        bool unlinked)
+{
+    Temp *cubin = temp_file(scope, ".cubin");
+    const char *input = path[0] == '-' ? format(scope, "./%s", path) : path;
+    Strings argv =
+        STRINGS(ptxas->program, "-v", "-arch", arch->name, "-o", cubin->path, input, "-c");
+    argv.len -= !unlinked;
+    Ending ending = run(scope, argv);
+    if (!unlinked && ending.status && needs_linking(ending.output)) {
+        unlinked = true;
+        argv.len++;
+        ending = run(scope, argv);
+    }
+    release(cubin);
+    return (Assembly){ended_well(ending), unlinked, ending.output};
+}
+
+/* "ptxas FILE, line 7; error   : TEXT", or without the file and line. */
+static bool flag_error(Str line, const char *file, Findings *findings)
+{
+    const char *kind = str_find(line, " error   : ");
+    kind = kind ? kind : str_find(line, " fatal   : ");
+    if (!kind || str_find(line, "aborted due to errors"))
+        return false;
+    Str text = str_trim(str_after(line, (size_t)(kind - line.ptr) + strlen(" error   : ")));
+    const char *number = str_find(str_first(line, (size_t)(kind - line.ptr)), ", line ");
+    Place place = {.file = file, .line = 1, .column = 1};
+    if (number) {
+        number += strlen(", line ");
+        str_to_uint((Str){number, strspn(number, "0123456789")}, &place.line);
+        place.line += !place.line;
+    }
+    flag(findings, RULE_PTXAS_ERROR, place, "ptxas: %.*s", (int)min_size(text.len, 500), text.ptr);
+    return true;
+}
+
+void ptxas_flag_errors(Assembly assembly, const char *file, bool rewritten, Findings *findings)
+{
+    size_t count = 0;
+    file = rewritten ? format(findings->scope, "%s (rewritten)", file) : file;
+    for (Str rest = assembly.output; rest.len && count < ERRORS_SHOWN_MAX;)
+        count += flag_error(str_cut(&rest, '\n'), file, findings);
+    if (!count)
+        flag(findings, RULE_PTXAS_ERROR, (Place){.file = file, .line = 1, .column = 1},
+             "ptxas failed: %.500s",
+             assembly.output.len ? assembly.output.ptr : "it gave no reason");
+}
