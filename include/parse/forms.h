@@ -7,39 +7,48 @@
 
 #include "base/str.h"
 
-enum { FORM_LEN_MAX = 32, FORM_BITS = 11, FORMS_MAX = 512 };
+enum { FORM_LEN_MAX = 32, FORM_BITS = 12, FORMS_MAX = 512 };
 
+typedef uint64_t FormHalf __attribute__((vector_size(FORM_LEN_MAX / 2)));
+
+/* A spelling, padded with zeros. */
 typedef struct {
-    uint64_t words[FORM_LEN_MAX / 8];
+    FormHalf first, second;
 } FormKey;
 
-/* Zeroed is empty. */
+/* Start with forms_clear. */
 typedef struct {
     uint16_t slots[1 << FORM_BITS]; /* open addressing: 0 is free, otherwise an index in `keys` */
     size_t count;
     FormKey keys[FORMS_MAX + 1];
 } Forms;
 
+static inline FormHalf form_half(const char *text)
+{
+    FormHalf half;
+    memcpy(&half, text, sizeof half);
+    return half;
+}
+
 /* `text` must be readable for FORM_LEN_MAX bytes, and `len` at most that. */
 static inline FormKey form_key(const char *text, size_t len)
 {
     static const uint64_t masks[2 * FORM_LEN_MAX / 8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                                          UINT64_MAX};
-    FormKey key, mask;
-    memcpy(&key, text, sizeof key);
-    memcpy(&mask, (const char *)masks + FORM_LEN_MAX - len, sizeof mask);
-    return (FormKey){{key.words[0] & mask.words[0], key.words[1] & mask.words[1],
-                      key.words[2] & mask.words[2], key.words[3] & mask.words[3]}};
+    const char *mask = (const char *)masks + FORM_LEN_MAX - len;
+    return (FormKey){form_half(text) & form_half(mask),
+                     form_half(text + sizeof(FormHalf)) & form_half(mask + sizeof(FormHalf))};
 }
 
 /* The slot that holds `key`, or the free one where it would go. */
 static inline uint16_t *forms_slot(Forms *forms, FormKey key)
 {
-    const uint64_t *a = key.words;
-    uint64_t hash = (a[0] + a[2]) * 0x9e3779b97f4a7c15 + (a[1] + a[3]) * 0xd6e8feb86659fd93;
+    FormHalf sum = key.first + key.second;
+    uint64_t hash = sum[0] * 0x9e3779b97f4a7c15 + sum[1] * 0xd6e8feb86659fd93;
     for (size_t i = hash >> (64 - FORM_BITS);; i = (i + 1) % COUNT(forms->slots)) {
-        const uint64_t *b = forms->keys[forms->slots[i]].words;
-        if (!((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])) || !forms->slots[i])
+        const FormKey *other = &forms->keys[forms->slots[i]];
+        FormHalf difference = (key.first ^ other->first) | (key.second ^ other->second);
+        if (__builtin_expect(!(difference[0] | difference[1]), 1) || !forms->slots[i])
             return &forms->slots[i];
     }
 }
@@ -47,7 +56,7 @@ static inline uint16_t *forms_slot(Forms *forms, FormKey key)
 static inline void forms_clear(Forms *forms)
 {
     memset(forms->slots, 0, sizeof forms->slots);
-    forms->keys[0] = (FormKey){{0}};
+    forms->keys[0] = (FormKey){{0}, {0}};
     forms->count = 0;
 }
 

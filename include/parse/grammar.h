@@ -52,8 +52,10 @@ bool parse_alias(Parser *p);
 void parse_body(Parser *p);
 /* instruction.c */
 void parse_instruction(Parser *p);
-/* Passes over statements of known forms. It ends between two statements. */
-void skim_instructions(Parser *p);
+/* From outside any braces up to and including the ";". */
+void skim_operands(Parser *p);
+/* fast.c: passes over statements that need no events. It ends between two statements. */
+void skim_statements(Parser *p);
 /* debug.c */
 bool parse_file(Parser *p);
 bool parse_loc(Parser *p);

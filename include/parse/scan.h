@@ -10,10 +10,12 @@ enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 3 };
 
 typedef struct {
     uint64_t *space;   /* space, tab, CR, LF */
+    uint64_t *lead;    /* what may come before an opcode: those, @guards and $labels */
     uint64_t *newline; /* LF */
     /*
-     * What code that skips text must look at: ; { } / " # \, bytes that PTX does not allow, the %
-     * of what may be a special register and, with `names`, the first byte of every other name.
+     * What code that skips text must look at: ; { } / " #, controls, non-ASCII bytes and the % of a
+     * special register. With `names`, also the first byte of every other name, and the % of %pm0 to
+     * %pm7, which look like ordinary registers.
      */
     uint64_t *stop;
     uint32_t *lines; /* the number of LFs before each block */
@@ -32,6 +34,15 @@ typedef struct {
 /* The variants that this processor can run, fastest first; `*count` is at least 1. */
 const ScanVariant *scan_variants(size_t *count);
 
+/* Code that goes with the AVX2 scanner may be compiled with this. */
+#if defined(__x86_64__)
+#define SCAN_WIDE __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define SCAN_WIDE
+#endif
+
+bool scan_is_wide(Scanner *scan);
+
 enum { BITS_VALID = 56 };
 
 /* The bits from `at` on. Those past the first BITS_VALID are either right or zero. */
@@ -45,7 +56,7 @@ static inline uint64_t bits_at(const uint64_t *map, size_t at)
 /* The position of the lowest set bit, or BITS_VALID if that is lower. */
 static inline size_t bits_first(uint64_t bits)
 {
-    return (size_t)__builtin_ctzll(bits | (uint64_t)1 << BITS_VALID);
+    return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << BITS_VALID);
 }
 
 /* The first set bit from `at` on, or with `flip` all ones the first clear bit; at most `limit`. */

@@ -103,7 +103,7 @@ void parse_body(Parser *p)
     bool labelled = false;
     for (p->depth = 1; p->depth;) {
         if (!p->thorough && !(labelled && lex_peek(lex) == '.')) {
-            skim_instructions(p);
+            skim_statements(p);
             labelled = false;
         }
         bool good = true, after_label = labelled;

@@ -1,4 +1,4 @@
-/* Instructions: nearly all of a module, and mostly skipped. Operands are not checked. */
+/* Instructions, token by token. Operands are not checked. */
 #include "parse/grammar.h"
 
 enum { SHAPE_MAX = 16 };
@@ -28,7 +28,7 @@ static bool goes_on(Parser *p, size_t *nest)
     return kind != ';';
 }
 
-static void skim_operands(Parser *p)
+void skim_operands(Parser *p)
 {
     size_t nest = 0;
     do
@@ -138,65 +138,4 @@ void parse_instruction(Parser *p)
     }
     emit(p, (Event){.kind = EVENT_FORM, .span = opcode, .text = buf_str(&p->name)});
     w->hold = NO_HOLD;
-}
-
-static inline size_t skip_space(const Bitmaps *maps, size_t at)
-{
-    return at + bits_first(~bits_at(maps->space, at));
-}
-
-/* The length of the word at `at`. Its first byte may be a stop, as a name's can be. */
-static inline size_t word_length(const Bitmaps *maps, size_t at)
-{
-    return bits_first(bits_at(maps->space, at) | (bits_at(maps->stop, at) & ~(uint64_t)1));
-}
-
-/*
- * Where the operands start, if the statement at `at` has a form that was seen before and perhaps a
- * plain guard. Otherwise 0.
- */
-static inline size_t known_opcode_end(const char *text, const Bitmaps *maps, Forms *forms,
-                                      size_t at, size_t limit)
-{
-    if (text[at] == '@') {
-        size_t len = word_length(maps, at);
-        if (len < 3 || (text[at + len] != ' ' && text[at + len] != '\t'))
-            return 0;
-        at = skip_space(maps, at + len);
-    }
-    if (at >= limit || text[at] < 'a')
-        return 0;
-    size_t len = word_length(maps, at);
-    if (len > FORM_LEN_MAX || !*forms_slot(forms, form_key(text + at, len)))
-        return 0;
-    /* More modifiers, perhaps after a comment, or a colon that makes the word a label. */
-    char next = text[skip_space(maps, at + len)];
-    return next == '.' || next == '/' || next == ':' ? 0 : at + len;
-}
-
-void skim_instructions(Parser *p)
-{
-    Window *w = &p->lex.in;
-    for (;;) {
-        const char *text = w->text;
-        const Bitmaps maps = w->maps;
-        size_t pos = w->pos, limit = w->limit, at = pos, operands = 0;
-        while (pos < limit) {
-            at = skip_space(&maps, pos);
-            if (!(operands = known_opcode_end(text, &maps, p->forms, at, limit)))
-                break;
-            size_t end = bits_next(maps.stop, operands, limit, 0);
-            if (text[end] != ';' || end == limit)
-                break;
-            pos = end + 1;
-            operands = 0;
-        }
-        w->pos = operands ? operands : pos;
-        if (operands)
-            skim_operands(p);
-        else if (at < limit && pos < limit && text[at] == '/' && text[at + 1] == '/')
-            lex_peek(&p->lex);
-        else
-            return;
-    }
 }

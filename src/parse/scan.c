@@ -13,6 +13,9 @@ static bool continues_word(char c)
     return is_word(c) || c == '.' || c == '%' || c == ':';
 }
 
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
 /* The multiplication gathers the top bit of each byte into the highest byte. */
@@ -40,12 +43,12 @@ static uint32_t mask_portable(Halves v)
 #define NAME scan_avx2
 #define WIDTH 32
 #define MASK(v) (uint32_t) _mm256_movemask_epi8((__m256i)(v))
-#define ATTRIBUTES __attribute__((target("avx2,popcnt")))
+#define ATTRIBUTES SCAN_WIDE
 #include "classify.inc"
 
 static const ScanVariant variants[] = {
     {"avx2", scan_avx2}, {"sse2", scan_sse2}, {"portable", scan_portable}};
-#define UNSUPPORTED (!__builtin_cpu_supports("avx2"))
+#define UNSUPPORTED (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
 
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -76,4 +79,9 @@ const ScanVariant *scan_variants(size_t *count)
     size_t skipped = UNSUPPORTED;
     *count = COUNT(variants) - skipped;
     return variants + skipped;
+}
+
+bool scan_is_wide(Scanner *scan)
+{
+    return scan == variants[0].scan;
 }

@@ -8,6 +8,7 @@ static void reserve(Window *w, size_t cap)
     size_t blocks = (cap + PADDING) / SCAN_BLOCK + 1;
     w->text = resize(w->scope, w->text, cap + PADDING + SCAN_OVERREAD);
     w->maps.space = resize(w->scope, w->maps.space, blocks * sizeof(uint64_t));
+    w->maps.lead = resize(w->scope, w->maps.lead, blocks * sizeof(uint64_t));
     w->maps.newline = resize(w->scope, w->maps.newline, blocks * sizeof(uint64_t));
     w->maps.stop = resize(w->scope, w->maps.stop, blocks * sizeof(uint64_t));
     w->maps.lines = resize(w->scope, w->maps.lines, blocks * sizeof(uint32_t));

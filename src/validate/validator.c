@@ -172,12 +172,11 @@ void validate_event(Validator *v, const Event *event)
         handlers[event->kind](v, event);
 }
 
+/* Every target from sm_50 on, and every version that has one, allows all that names could show. */
 bool validator_wants_names(const Validator *v)
 {
-    const Feature *address = &syntaxes[SYNTAX_KERNEL_ADDRESS];
-    return (v->dynamic_shared && v->static_shared) ||
-           (v->result.target && v->result.target->sm < address->sm) ||
-           (v->input.version && v->input.version < address->since);
+    const Target *input = v->input.target, *result = v->result.target;
+    return (v->dynamic_shared && v->static_shared) || (result && result->sm < 50) || (input && input->sm < 50);
 }
 
 Floor validator_floor(const Validator *v, const Heading *heading)

@@ -1,0 +1,195 @@
+/*
+ * The fast path, which takes nearly all of a module: statements that are spelt as compilers spell
+ * them and hold nothing new. It only ever passes over text or declines to; whatever it declines,
+ * the parser reads in the ordinary way.
+ *
+ * A statement's end is searched for from its start, not from its opcode, so that the look-up is
+ * off the chain of dependent loads and the processor overlaps several statements.
+ */
+#include "parse/grammar.h"
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define INLINE static inline __attribute__((always_inline))
+
+/* Copies of the window's fields, which stay in registers. */
+typedef struct {
+    const char *text;
+    const uint64_t *space, *lead, *stop;
+    size_t limit;
+    Forms *forms;
+} View;
+
+INLINE size_t skip_space(View v, size_t at)
+{
+    return at + bits_first(~bits_at(v.space, at));
+}
+
+INLINE size_t next_stop(View v, size_t at)
+{
+    uint64_t bits = bits_at(v.stop, at);
+    return LIKELY(bits) ? at + (unsigned)__builtin_ctzll(bits)
+                        : bits_next(v.stop, at + BITS_VALID, v.limit, 0);
+}
+
+INLINE bool is_known(View v, size_t at, size_t len)
+{
+    return LIKELY(len - 1 < FORM_LEN_MAX) && *forms_slot(v.forms, form_key(v.text + at, len));
+}
+
+/* More modifiers, perhaps after a comment; or a colon, which makes the word before it a label. */
+INLINE bool continues_opcode(char c)
+{
+    static const bool continues[256] = {['.'] = true, ['/'] = true, [':'] = true};
+    return continues[(unsigned char)c];
+}
+
+/* Goes on from a stop, past vectors and known special registers. Returns the ";", or 0. */
+INLINE size_t finish_operands(View v, size_t at)
+{
+    for (bool in_vector = false; at < v.limit; at = next_stop(v, at + 1)) {
+        char c = v.text[at];
+        size_t len = 1;
+        while (c == '%' && len <= FORM_LEN_MAX && is_word(v.text[at + len]))
+            len++;
+        if (c == ';')
+            return in_vector ? 0 : at;
+        if (c == (in_vector ? '}' : '{'))
+            in_vector = !in_vector;
+        else if (c != '|' && (c != '%' || !is_known(v, at, len)))
+            return 0;
+    }
+    return 0;
+}
+
+/* These return the end of what they pass over, or 0. */
+INLINE size_t pass_label(View v, size_t at)
+{
+    size_t end = at + bits_first(bits_at(v.space, at) | bits_at(v.stop, at) >> 1 << 1) - 1;
+    /* A directive may need to know that it has a label. */
+    bool plain = end > at + 1 && v.text[end] == ':' && end < v.limit && is_word(v.text[end - 1]);
+    return plain && v.text[skip_space(v, end + 1)] >= '$' &&
+                   !continues_opcode(v.text[skip_space(v, end + 1)])
+               ? end + 1
+               : 0;
+}
+
+INLINE size_t pass_decimal(View v, size_t at)
+{
+    size_t start = skip_space(v, at), end = start;
+    while (is_digit(v.text[end]))
+        end++;
+    return start > at && end > start && (v.text[start] != '0' || end == start + 1) && end < v.limit
+               ? end
+               : 0;
+}
+
+INLINE size_t pass_position(View v, size_t at)
+{
+    for (int i = 0; i < 3 && at; i++)
+        at = pass_decimal(v, at);
+    return at;
+}
+
+INLINE size_t pass_text(View v, size_t at, Str text)
+{
+    return at && memcmp(v.text + at, text.ptr, text.len) == 0 ? at + text.len : 0;
+}
+
+INLINE size_t pass_loc(View v, size_t at)
+{
+    at = pass_position(v, pass_text(v, at, STR(".loc")));
+    size_t label = pass_text(v, at, STR(", function_name $"));
+    if (label && is_word(v.text[label])) {
+        while (is_word(v.text[label]))
+            label++;
+        return label < v.limit ? pass_position(v, pass_text(v, label, STR(", inlined_at"))) : 0;
+    }
+    /* A comma could still follow, after a comment or a great deal of space. */
+    char next = v.text[skip_space(v, at)];
+    return at && skip_space(v, at) > at && next >= '$' && next != ',' && next != '/' ? at : 0;
+}
+
+/* Anything but an instruction with operands. */
+INLINE size_t pass_other(Parser *p, View v, size_t pos)
+{
+    const Bitmaps *maps = &p->lex.in.maps;
+    size_t at = skip_space(v, pos);
+    const char *c = v.text + at;
+    if (at >= v.limit)
+        return 0;
+    if (c[0] >= 'a' && c[0] <= 'z') {
+        size_t end = next_stop(v, at + 1);
+        return end < v.limit && v.text[end] == ';' && is_known(v, at, end - at) ? end + 1 : 0;
+    }
+    if (c[0] == '$')
+        return pass_label(v, at);
+    if (c[0] == '.' && p->seen_loc)
+        return pass_loc(v, at);
+    if (c[0] == '/' && c[1] == '/' && !maps->odd) {
+        size_t end = bits_next(maps->newline, at, v.limit, 0);
+        return end < v.limit ? end : 0;
+    }
+    if (maps->names || (c[0] != '{' && (c[0] != '}' || p->depth == 1)))
+        return 0;
+    p->depth += c[0] == '{' ? 1 : -1U;
+    return at + 1;
+}
+
+/*
+ * Finds the opcode of the statement at `pos`, past any label and guard, from one load of the
+ * bitmap. Returns its length, or 0 if the statement is not a plain instruction that starts soon
+ * enough for that.
+ */
+INLINE size_t find_opcode(View v, size_t pos, size_t *at)
+{
+    /* A clear bit and then a set one end every search. */
+    const uint64_t top = (uint64_t)1 << BITS_VALID;
+    uint64_t lead = (bits_at(v.lead, pos) & (top - 1)) | top << 1;
+    size_t skipped = (unsigned)__builtin_ctzll(~lead),
+           len = (unsigned)__builtin_ctzll(lead >>= skipped);
+    size_t next = skipped + len + (unsigned)__builtin_ctzll(~(lead >> len));
+    *at = pos + skipped;
+    return next < BITS_VALID && !continues_opcode(v.text[pos + next]) ? len : 0;
+}
+
+/* Returns whether it stopped after an opcode, rather than between statements. */
+INLINE bool skim_window(Parser *p, const bool names)
+{
+    Window *w = &p->lex.in;
+    const View v = {w->text, w->maps.space, w->maps.lead, w->maps.stop, w->limit, p->forms};
+    size_t pos = w->pos;
+    while (pos < v.limit) {
+        size_t at, len = find_opcode(v, pos, &at), end = next_stop(v, pos);
+        if (names && end == at) /* the opcode is a name too */
+            end = next_stop(v, at + 1);
+        if (LIKELY(at + len <= end) && LIKELY(end < v.limit) && LIKELY(is_known(v, at, len))) {
+            if (!LIKELY(v.text[end] == ';') && !(end = finish_operands(v, end))) {
+                w->pos = at + len;
+                return true;
+            }
+            pos = end + 1;
+        } else if ((end = pass_other(p, v, pos))) {
+            pos = end;
+        } else {
+            break;
+        }
+    }
+    w->pos = pos;
+    return false;
+}
+
+SCAN_WIDE static bool skim_wide(Parser *p)
+{
+    return p->lex.in.maps.names ? skim_window(p, true) : skim_window(p, false);
+}
+
+static bool skim_narrow(Parser *p)
+{
+    return skim_window(p, p->lex.in.maps.names);
+}
+
+void skim_statements(Parser *p)
+{
+    while (scan_is_wide(p->lex.in.scan) ? skim_wide(p) : skim_narrow(p))
+        skim_operands(p);
+}
