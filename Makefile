@@ -10,7 +10,10 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wstrict-prototypes -W
 BREW := $(shell command -v brew >/dev/null && brew --prefix)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Iinclude \
            $(if $(BREW),-isystem $(BREW)/include)
-COMPILE = $(CC) $(LANGUAGE) -pthread $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+# On x86, gcc clears even small structs with "rep stos", which takes longer than parsing a line.
+TUNING := $(shell $(CC) -Werror -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
+                  echo -mstringop-strategy=libcall)
+COMPILE = $(CC) $(LANGUAGE) -pthread $(TUNING) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(if $(BREW),-L$(BREW)/lib) $(LDFLAGS)
 LIBS = -lcjson -lpcre2-8 -liberty
 

@@ -22,6 +22,8 @@ typedef struct {
     void *context;
 } Work;
 
+/* That this process may run on; at least 1. */
+unsigned core_count(void);
 void pool_run(Scope *scope, const Work *work);
 
 #endif

@@ -19,7 +19,9 @@ Writer stream_writer(FILE *stream);
 
 /* A descriptor, -1 at first, that is closed when released. */
 int *file_descriptor(Scope *scope);
-/* Writes all of `bytes`. `name` is for the message if that fails. */
+/* Returns false, with errno, if it cannot. */
+bool write_all(int fd, Str bytes);
+/* The same, but it fails; `name` is for the message. */
 void file_write(Scope *scope, int fd, Str bytes, const char *name);
 /* The whole file, NUL-terminated. Fails if it is larger than `limit`, a whole number of MiB. */
 Str file_read(Scope *scope, const char *path, size_t limit);

@@ -10,13 +10,29 @@
 #define FLAG_TOKEN(p, rule, ...) FLAG_AT(&(p)->lex.in, rule, (p)->lex.span.from, __VA_ARGS__)
 
 /* grammar.c: events and errors */
-void emit(Parser *p, Event event);
 /* An event about the current token. */
 void emit_token(Parser *p, EventKind kind, uint64_t number);
+
+static inline void emit(Parser *p, Event *event)
+{
+    event->in = &p->lex.in;
+    p->listen(p->context, event);
+}
+
 /* EVENT_FEATURE, at the current token, if `feature` has any gate. */
-void emit_feature(Parser *p, const Feature *feature);
+static inline void emit_feature(Parser *p, const Feature *feature)
+{
+    if (feature_is_gated(feature))
+        emit(p, &(Event){.kind = EVENT_FEATURE, .span.from = p->lex.span.from, .feature = feature});
+}
+
 /* EVENT_REFERENCE or EVENT_LOCAL for the current token, if names are reported. */
-void emit_name(Parser *p, EventKind kind, uint64_t number);
+static inline void emit_name(Parser *p, EventKind kind, uint64_t number)
+{
+    if (p->lex.in.maps.names)
+        emit_token(p, kind, number);
+}
+
 /* Reports the current token, and leaves it to be read again. Returns false. */
 bool expected(Parser *p, const char *what);
 bool expect(Parser *p, char c);

@@ -20,16 +20,15 @@ typedef struct {
     Keyword keyword; /* KW_NONE unless the token is a known keyword */
     Span span;
     Span padding; /* the NULs that end the input, once TOKEN_END is reached; empty if none */
-    uint8_t keyword_slots[256];
+    uint8_t keyword_slots[1024]; /* open addressing; each a Keyword */
+    uint64_t keyword_starts[KEYWORD_COUNT];
 } Lexer;
 
 void lex_open(Lexer *lex, Scope *scope, Source *source, Scanner *scan, Findings *findings);
-/* Skips white space, comments and line markers. Returns the next byte, or TOKEN_END. */
-int lex_peek(Lexer *lex);
+/* lex_peek in full. */
+int lex_skip_blanks(Lexer *lex);
 /* Returns the token's kind. */
 int lex_next(Lexer *lex);
-/* Takes the next token if it is this punctuation. */
-bool lex_accept(Lexer *lex, char c);
 bool lex_accept_keyword(Lexer *lex, Keyword keyword);
 /* Makes the token longer by the ".modifier" and "::word" parts that touch it. */
 void lex_extend_opcode(Lexer *lex);
@@ -38,6 +37,43 @@ bool lex_integer(const Lexer *lex, uint64_t *value);
 void lex_skip_line(Lexer *lex);
 /* Skips raw text up to and including `marker`. Returns false if the input ends first. */
 bool lex_skip_past(Lexer *lex, const char *marker);
+
+/* Whether a byte is sure to start a token; some others may. */
+static inline bool starts_token(unsigned char c)
+{
+    return c > '#' && c < 0x7f && c != '/' && c != '\\';
+}
+
+/* Skips white space, comments and line markers. Returns the next byte, or TOKEN_END. */
+static inline int lex_peek(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t at = w->pos;
+    /* Between tokens there are seldom more than two bytes, and those are quicker seen than sought.
+     */
+    for (size_t end = min_size(at + 3, w->limit); at < end; at++) {
+        unsigned char c = (unsigned char)w->text[at];
+        if (starts_token(c)) {
+            w->pos = at;
+            return c;
+        }
+        if (c != ' ' && c != '\n' && c != '\t')
+            break;
+    }
+    return lex_skip_blanks(lex);
+}
+
+/* Takes the next token if it is this punctuation. */
+static inline bool lex_accept(Lexer *lex, char c)
+{
+    if (lex_peek(lex) != c)
+        return false;
+    lex->kind = (unsigned char)c;
+    lex->keyword = KW_NONE;
+    lex->span = (Span){window_offset(&lex->in), window_offset(&lex->in) + 1};
+    lex->in.pos++;
+    return true;
+}
 
 /* Valid until the lexer moves. */
 static inline Str lex_text(const Lexer *lex)

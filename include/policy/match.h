@@ -14,7 +14,7 @@ typedef struct {
     const char *target_cause;
     RuleSet allow;
     Budget budget;
-    Numbers rules; /* those that matched, in order */
+    Numbers rules; /* those that matched, in order; last, since its memory is reused */
 } Wanted;
 
 typedef enum { USE_OUT_OF_PLAY, USE_IN_PLAY, USE_MATCHED } RuleUse;

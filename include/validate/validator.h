@@ -27,6 +27,7 @@ typedef struct {
     Archs archs;  /* as asked for; may be empty */
     Archs limits; /* whose limits count: `archs`, or else the target */
     Uses uses;
+    const Feature *recent[2][64]; /* noted for the input, and for the policy */
     Symbols symbols;
     Map files, unknown_pragmas;        /* sets */
     unsigned options;                  /* of .target, as bits; the input's, whether kept or not */

@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -90,11 +91,24 @@ static void stop(Pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
+unsigned core_count(void)
+{
+#ifdef CPU_COUNT /* a container may be given only some of the machine's */
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (unsigned)online : 1;
+}
+
 /* The caller works too, so threads that cannot be started are only missed for their speed. */
 static void start_threads(Pool *pool)
 {
-    long cores = pool->work->jobs ? pool->work->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    size_t wanted = min_size(cores > 1 ? (size_t)cores : 1, min_size(pool->work->count, AHEAD_MAX));
+    const Work *work = pool->work;
+    size_t wanted = min_size(work->count, AHEAD_MAX);
+    if (wanted > 1)
+        wanted = min_size(wanted, work->jobs ? work->jobs : core_count());
     if (wanted < 2)
         return;
     guard_start(pool->scope);

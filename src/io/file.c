@@ -41,15 +41,22 @@ int *file_descriptor(Scope *scope)
     return fd;
 }
 
-void file_write(Scope *scope, int fd, Str bytes, const char *name)
+bool write_all(int fd, Str bytes)
 {
     while (bytes.len) {
         ssize_t written = write(fd, bytes.ptr, bytes.len);
         if (written >= 0)
             bytes = str_after(bytes, (size_t)written);
         else if (errno != EINTR)
-            fail_errno(scope, "write", name);
+            return false;
     }
+    return true;
+}
+
+void file_write(Scope *scope, int fd, Str bytes, const char *name)
+{
+    if (!write_all(fd, bytes))
+        fail_errno(scope, "write", name);
 }
 
 Str file_read(Scope *scope, const char *path, size_t limit)

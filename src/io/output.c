@@ -1,5 +1,7 @@
 #include "io/output.h"
 
+#include "io/relay.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -7,10 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 128 << 10, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
+enum { BUFFER_SIZE = RELAY_BLOCK, BLOCKS_BEFORE_RELAY = 4, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
 
 struct Output {
     Scope *scope;
+    Scope own; /* for the buffers and the relay, which go when the output does */
     const char *name;
     const char *path; /* of the file to replace; NULL for a stream */
     Temp *temp;       /* its replacement, made at the first flush */
@@ -18,6 +21,8 @@ struct Output {
     off_t origin; /* where a stream that can be rewound began; otherwise -1 */
     bool unfinished_stream;
     Undo undo;
+    Relay *relay; /* once the output has proved to be large */
+    size_t blocks;
     char *buffer;
     size_t used;
 };
@@ -39,6 +44,7 @@ static void spoil(void *memory, int signal)
 static void finalize(void *memory)
 {
     Output *output = memory;
+    scope_close(&output->own);
     if (output->unfinished_stream)
         spoil(output, 0);
     guard_remove(&output->undo);
@@ -46,9 +52,13 @@ static void finalize(void *memory)
 
 static Output *new_output(Scope *scope, const char *name)
 {
-    char *buffer = resize(scope, NULL, BUFFER_SIZE);
     Output *output = alloc_resource(scope, sizeof *output, finalize);
-    *output = (Output){.scope = scope, .name = name, .fd = -1, .origin = -1, .buffer = buffer};
+    *output = (Output){.scope = scope,
+                       .own = {.parent = scope, .guard = scope->guard},
+                       .name = name,
+                       .fd = -1,
+                       .origin = -1};
+    output->buffer = resize(&output->own, NULL, BUFFER_SIZE);
     return output;
 }
 
@@ -106,13 +116,41 @@ Output *output_into(Scope *scope, Temp *temp)
     return output;
 }
 
-static void flush(Output *output)
+static void check(const Output *output, bool written)
+{
+    if (!written)
+        fail_errno(output->scope, "write", output->name);
+}
+
+static void write_buffer(Output *output)
 {
     if (output->path && !output->temp) {
         output->temp = temp_beside(output->scope, output->path);
         output->fd = output->temp->fd;
     }
-    file_write(output->scope, output->fd, (Str){output->buffer, output->used}, output->name);
+    check(output, !output->relay || relay_drain(output->relay));
+    check(output, write_all(output->fd, (Str){output->buffer, output->used}));
+    output->used = 0;
+}
+
+/* Once an output proves large, the system's copying goes on beside the parsing. */
+static void pass_on_block(Output *output)
+{
+    Scope *scope = output->scope;
+    if (output->unfinished_stream && !output->undo.guard) {
+        guard_start(scope);
+        guard_add(scope->guard, &output->undo, spoil, output);
+    }
+    if (output->relay)
+        relay_give(output->relay);
+    else
+        write_buffer(output);
+    if (++output->blocks == BLOCKS_BEFORE_RELAY) {
+        output->relay = relay_start(&output->own, output->fd);
+        adopt(scope, output); /* now the newest, it is released before its descriptor is closed */
+    }
+    if (output->relay)
+        check(output, (output->buffer = relay_take(output->relay)) != NULL);
     output->used = 0;
 }
 
@@ -120,17 +158,12 @@ static void write_bytes(void *context, Str bytes)
 {
     Output *output = context;
     while (bytes.len) {
+        if (output->used == BUFFER_SIZE)
+            pass_on_block(output);
         Str part = str_first(bytes, BUFFER_SIZE - output->used);
         memcpy(output->buffer + output->used, part.ptr, part.len);
         output->used += part.len;
         bytes = str_after(bytes, part.len);
-        if (output->used < BUFFER_SIZE)
-            break;
-        if (output->unfinished_stream && !output->undo.guard) {
-            guard_start(output->scope);
-            guard_add(output->scope->guard, &output->undo, spoil, output);
-        }
-        flush(output);
     }
 }
 
@@ -147,6 +180,7 @@ bool output_can_rewind(const Output *output)
 void output_rewind(Output *output)
 {
     off_t origin = output->path ? 0 : output->origin;
+    check(output, !output->relay || relay_drain(output->relay));
     output->used = 0;
     /* A device such as /dev/null seeks, but cannot be truncated. */
     if (output->fd >= 0 && (lseek(output->fd, origin, SEEK_SET) < 0 ||
@@ -156,7 +190,8 @@ void output_rewind(Output *output)
 
 Temp *output_finish(Output *output)
 {
-    flush(output);
+    write_buffer(output);
+    scope_close(&output->own);
     output->unfinished_stream = false;
     guard_remove(&output->undo);
     if (output->temp)

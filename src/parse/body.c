@@ -19,7 +19,7 @@ static bool parse_body_target(Parser *p)
     Span span = p->lex.span;
     p->lex.in.hold = span.from;
     bool good = parse_targets(p, &header);
-    emit(p, (Event){.kind = EVENT_TARGET, .span = span, .header = &header});
+    emit(p, &(Event){.kind = EVENT_TARGET, .span = span, .header = &header});
     release(header.words.at);
     p->lex.in.hold = NO_HOLD;
     parser_forget_forms(p);

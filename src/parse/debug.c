@@ -67,7 +67,7 @@ bool parse_loc(Parser *p)
         good = parse_inlining(p);
     span.to = lex->span.to;
     if (good && (!p->seen_loc || p->thorough))
-        emit(p, (Event){.kind = EVENT_LOC, .span = span});
+        emit(p, &(Event){.kind = EVENT_LOC, .span = span});
     p->seen_loc = true;
     lex->in.hold = NO_HOLD;
     return good;
@@ -86,9 +86,9 @@ static void look_for_expressions(Parser *p, Str code)
         if (!mark)
             continue;
         uint64_t at = w->base + (uint64_t)(mark - w->text);
-        emit(p, (Event){.kind = EVENT_FEATURE,
-                        .span = {at, at},
-                        .feature = &syntaxes[marks[i].syntax]});
+        emit(p, &(Event){.kind = EVENT_FEATURE,
+                         .span = {at, at},
+                         .feature = &syntaxes[marks[i].syntax]});
     }
 }
 

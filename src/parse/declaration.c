@@ -169,7 +169,7 @@ static void look_for_operators(Parser *p, Str code)
                         : is_digit(c[1]) ? SYNTAX_INITIAL_MASK_INT
                                          : SYNTAX_INITIAL_MASK;
         uint64_t at = w->base + (uint64_t)(word - w->text);
-        emit(p, (Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
+        emit(p, &(Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
     }
 }
 
@@ -228,11 +228,11 @@ static bool parse_variable(Parser *p, Shape shape)
     if (fault)
         FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
     if (!p->depth)
-        emit(p, (Event){.kind = EVENT_VARIABLE,
-                        .span = name,
-                        .text = window_text(&lex->in, name),
-                        .number = several,
-                        .shape = &shape});
+        emit(p, &(Event){.kind = EVENT_VARIABLE,
+                         .span = name,
+                         .text = window_text(&lex->in, name),
+                         .number = several,
+                         .shape = &shape});
     lex->in.hold = NO_HOLD;
     return !shape.initialised || parse_initialiser(p);
 }
@@ -241,8 +241,13 @@ static bool parse_variable(Parser *p, Shape shape)
 bool parse_variables(Parser *p, Keyword linkage)
 {
     Shape shape = {.linkage = linkage};
+    uint64_t start = p->lex.in.hold = p->lex.span.from;
+    size_t errors = p->lex.in.findings->errors;
     if (!parse_specifiers(p, &shape))
         return false;
+    if (p->depth && p->lex.in.findings->errors == errors)
+        forms_add(p->forms,
+                  window_text(&p->lex.in, (Span){start, p->lex.span.to})); /* for the fast path */
     do
         if (!parse_variable(p, shape))
             return false;

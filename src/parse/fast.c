@@ -109,6 +109,27 @@ INLINE size_t pass_loc(View v, size_t at)
     return at && skip_space(v, at) > at && next >= '$' && next != ',' && next != '/' ? at : 0;
 }
 
+/* As in ".reg .b32 %r<9>;" and ".param .b64 param0;", where the first two words are known. */
+INLINE size_t pass_declaration(View v, size_t at, bool names)
+{
+    size_t type = skip_space(v, at + bits_first(bits_at(v.space, at)));
+    size_t type_end = type + bits_first(bits_at(v.space, type));
+    if (!is_known(v, at, type_end - at))
+        return 0;
+    size_t name = skip_space(v, type_end), end = name + 1;
+    while (is_word(v.text[end]))
+        end++;
+    /* No reserved word starts with one of these letters, and param0 and retval0 do. */
+    bool plain =
+        v.text[name] == '%' ? end > name + 1 : !names && v.text[name] >= 'j' && v.text[name] <= 'z';
+    if (v.text[end] == '<' && v.text[end + 1] != '0' && is_digit(v.text[end + 1])) {
+        while (is_digit(v.text[++end]))
+            ;
+        plain &= v.text[end++] == '>';
+    }
+    return plain && end < v.limit && v.text[end] == ';' ? end + 1 : 0;
+}
+
 /* Anything but an instruction with operands. */
 INLINE size_t pass_other(Parser *p, View v, size_t pos)
 {
@@ -123,8 +144,8 @@ INLINE size_t pass_other(Parser *p, View v, size_t pos)
     }
     if (c[0] == '$')
         return pass_label(v, at);
-    if (c[0] == '.' && p->seen_loc)
-        return pass_loc(v, at);
+    if (c[0] == '.')
+        return p->seen_loc && c[1] == 'l' ? pass_loc(v, at) : pass_declaration(v, at, maps->names);
     if (c[0] == '/' && c[1] == '/' && !maps->odd) {
         size_t end = bits_next(maps->newline, at, v.limit, 0);
         return end < v.limit ? end : 0;

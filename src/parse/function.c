@@ -19,10 +19,10 @@ bool parse_pragma(Parser *p, Where where)
         if (where == IN_ENTRY_HEADER)
             PUSH(lex->in.scope, p->function.directives) = directive;
         else
-            emit(p, (Event){.kind = EVENT_PRAGMA,
-                            .span = lex->span,
-                            .text = window_text(&lex->in, directive.text),
-                            .number = where});
+            emit(p, &(Event){.kind = EVENT_PRAGMA,
+                             .span = lex->span,
+                             .text = window_text(&lex->in, directive.text),
+                             .number = where});
     } while (lex_accept(lex, ','));
     return expect(p, ';');
 }
@@ -204,7 +204,7 @@ bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
                            .directives = {function->directives.at, 0, function->directives.cap}};
     if (!parse_signature(p, function, &p->function_name) || !parse_directives(p, function))
         return false;
-    emit(p, (Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
+    emit(p, &(Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
     p->lex.in.hold = NO_HOLD;
     if (function->defined)
         parse_body(p);
@@ -218,9 +218,9 @@ bool parse_prototype(Parser *p)
     p->lex.in.hold = p->lex.span.from;
     bool good = parse_signature(p, &function, &p->name) && parse_directives(p, &function);
     EACH (const Directive, directive, function.directives)
-        emit(p, (Event){.kind = EVENT_FEATURE,
-                        .span = directive->span,
-                        .feature = &keywords[directive->setting.keyword].feature});
+        emit(p, &(Event){.kind = EVENT_FEATURE,
+                         .span = directive->span,
+                         .feature = &keywords[directive->setting.keyword].feature});
     release(function.params.at);
     release(function.directives.at);
     p->lex.in.hold = NO_HOLD;

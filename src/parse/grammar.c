@@ -1,27 +1,9 @@
 #include "parse/grammar.h"
 
-void emit(Parser *p, Event event)
-{
-    event.in = &p->lex.in;
-    p->listen(p->context, &event);
-}
-
 void emit_token(Parser *p, EventKind kind, uint64_t number)
 {
     emit(p,
-         (Event){.kind = kind, .span = p->lex.span, .text = lex_text(&p->lex), .number = number});
-}
-
-void emit_feature(Parser *p, const Feature *feature)
-{
-    if (feature_is_gated(feature))
-        emit(p, (Event){.kind = EVENT_FEATURE, .span = p->lex.span, .feature = feature});
-}
-
-void emit_name(Parser *p, EventKind kind, uint64_t number)
-{
-    if (p->lex.in.maps.names)
-        emit_token(p, kind, number);
+         &(Event){.kind = kind, .span = p->lex.span, .text = lex_text(&p->lex), .number = number});
 }
 
 static const char *advice_on(const Lexer *lex)

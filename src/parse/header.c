@@ -146,7 +146,7 @@ bool parse_header(Parser *p, bool optional)
     if (str_starts(start, "\xef\xbb\xbf")) {
         w->pos = 3;
         start = str_after(start, w->pos);
-        emit(p, (Event){.kind = EVENT_STRAY, .span = {0, w->pos}});
+        emit(p, &(Event){.kind = EVENT_STRAY, .span = {0, w->pos}});
     }
     lex_next(lex);
     if (optional && lex->keyword != KW_VERSION) {
@@ -167,7 +167,7 @@ bool parse_header(Parser *p, bool optional)
         lex_back(lex);
     }
     emit(p,
-         (Event){.kind = EVENT_HEADER, .span = {w->hold, window_offset(w)}, .header = &p->header});
+         &(Event){.kind = EVENT_HEADER, .span = {w->hold, window_offset(w)}, .header = &p->header});
     if (lex_accept_keyword(lex, KW_ADDRESS_SIZE))
         parse_address_size(p);
     else if (p->header.words.len && !p->broken)

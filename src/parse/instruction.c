@@ -115,27 +115,27 @@ void parse_instruction(Parser *p)
     bool shaped = instruction_wants_shape(form), whole = form.len == opcode.to - opcode.from;
     if (!call && !setmaxnreg && !shaped && !p->thorough) {
         if (!whole || forms_add(p->forms, window_text(w, opcode)))
-            emit(p, (Event){.kind = EVENT_FORM, .span = opcode, .text = form});
+            emit(p, &(Event){.kind = EVENT_FORM, .span = opcode, .text = form});
         w->hold = NO_HOLD;
         skim_operands(p);
         return;
     }
     if (p->thorough)
-        emit(p, (Event){.kind = EVENT_OPCODE, .span = opcode, .text = form});
+        emit(p, &(Event){.kind = EVENT_OPCODE, .span = opcode, .text = form});
     Operands operands = walk_operands(p);
     if (call && operands.first_name.to)
-        emit(p, (Event){.kind = EVENT_CALL,
-                        .span = operands.first_name,
-                        .text = window_text(w, operands.first_name)});
+        emit(p, &(Event){.kind = EVENT_CALL,
+                         .span = operands.first_name,
+                         .text = window_text(w, operands.first_name)});
     if (setmaxnreg)
-        emit(p, (Event){.kind = EVENT_SETMAXNREG,
-                        .span = opcode,
-                        .text = form,
-                        .number = operands.tokens == 1 ? operands.integer : 0});
+        emit(p, &(Event){.kind = EVENT_SETMAXNREG,
+                         .span = opcode,
+                         .text = form,
+                         .number = operands.tokens == 1 ? operands.integer : 0});
     if (shaped) {
         buf_char(&p->name, ' ');
         buf_add(&p->name, (Str){operands.shape, min_size(operands.count, SHAPE_MAX)});
     }
-    emit(p, (Event){.kind = EVENT_FORM, .span = opcode, .text = buf_str(&p->name)});
+    emit(p, &(Event){.kind = EVENT_FORM, .span = opcode, .text = buf_str(&p->name)});
     w->hold = NO_HOLD;
 }

@@ -2,23 +2,22 @@
 
 enum { CTRL_Z = 0x1a };
 
-static size_t keyword_hash(Str word)
+/* The first eight bytes, which tell all but the longest keywords apart. `text` has that many. */
+static uint64_t keyword_start(const char *text, size_t len)
 {
-    const unsigned char *c = (const unsigned char *)word.ptr;
-    return c[1] * 61U + c[word.len / 2 + 1 - (word.len == 2)] * 13U + c[word.len - 1] * 5U +
-           word.len;
+    uint64_t start;
+    memcpy(&start, text, sizeof start);
+    return len < sizeof start ? start & (((uint64_t)1 << 8 * len) - 1) : start;
 }
 
 /* The slot that holds `word`, or the free one where it would go. */
-static uint8_t *keyword_slot(Lexer *lex, Str word)
+static inline uint8_t *keyword_slot(Lexer *lex, Str word, uint64_t start)
 {
-    for (size_t i = keyword_hash(word);; i++) {
+    for (size_t i = (start + word.len) * 0x9e3779b97f4a7c15 >> 54;; i++) {
         uint8_t *slot = &lex->keyword_slots[i % COUNT(lex->keyword_slots)];
-        const char *name = keyword_name(*slot);
-        size_t same = 0;
-        while (same < word.len && name[same] == word.ptr[same])
-            same++;
-        if (*slot == KW_NONE || (same == word.len && !name[same]))
+        if ((lex->keyword_starts[*slot] == start &&
+             (word.len < sizeof start || str_is(word, keyword_name(*slot)))) ||
+            !*slot)
             return slot;
     }
 }
@@ -27,8 +26,11 @@ void lex_open(Lexer *lex, Scope *scope, Source *source, Scanner *scan, Findings 
 {
     *lex = (Lexer){.kind = TOKEN_END};
     window_open(&lex->in, scope, source, scan, findings);
-    for (Keyword keyword = KW_NONE + 1; keyword < KEYWORD_COUNT; keyword++)
-        *keyword_slot(lex, str_of(keyword_name(keyword))) = (uint8_t)keyword;
+    for (Keyword keyword = KW_NONE + 1; keyword < KEYWORD_COUNT; keyword++) {
+        Str name = str_of(keyword_name(keyword));
+        memcpy(&lex->keyword_starts[keyword], name.ptr, min_size(name.len, sizeof(uint64_t)));
+        *keyword_slot(lex, name, lex->keyword_starts[keyword]) = (uint8_t)keyword;
+    }
 }
 
 static const char *find_odd(Str text)
@@ -227,7 +229,7 @@ static bool skip_unusual(Lexer *lex)
     return true;
 }
 
-static inline int peek(Lexer *lex)
+int lex_skip_blanks(Lexer *lex)
 {
     Window *w = &lex->in;
     for (;;) {
@@ -240,22 +242,26 @@ static inline int peek(Lexer *lex)
         }
         w->pos = at;
         unsigned char c = (unsigned char)w->text[at];
-        bool usual = c > '#' && c < 0x7f && c != '/' && c != '\\';
-        if (usual || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
+        if (starts_token(c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
             return c;
     }
 }
 
-int lex_peek(Lexer *lex)
+/* Sixteen bytes at a time: names run to thousands, and a loop over bytes ends unpredictably. */
+static inline const char *word_end(const char *text)
 {
-    return peek(lex);
-}
-
-static const char *word_end(const char *c)
-{
-    while (is_word(*c))
-        c++;
-    return c;
+    typedef unsigned char Bytes __attribute__((vector_size(16)));
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    for (;; text += sizeof(Bytes)) {
+        Bytes c;
+        memcpy(&c, text, sizeof c);
+        Halves other = ~(Halves)(((Bytes)((c | 32) - 'a') < 26) | ((Bytes)(c - '0') < 10) |
+                                 (c == '_') | (c == '$'));
+        if (other[0])
+            return text + __builtin_ctzll(other[0]) / 8;
+        if (other[1])
+            return text + 8 + __builtin_ctzll(other[1]) / 8;
+    }
 }
 
 /* A dot after decimal digits belongs to the number, so "32.maxnreg" is a syntax error. */
@@ -314,7 +320,7 @@ int lex_next(Lexer *lex)
     Window *w = &lex->in;
     size_t end;
     lex->keyword = KW_NONE;
-    if (peek(lex) == TOKEN_END) {
+    if (lex_peek(lex) == TOKEN_END) {
         lex->span = (Span){window_offset(w), window_offset(w)};
         return lex->kind = TOKEN_END;
     }
@@ -322,28 +328,18 @@ int lex_next(Lexer *lex)
         end = (size_t)(token_end(w, w->text + w->pos, &lex->kind) - w->text);
     while (end >= w->limit && window_slide(w));
     lex->span = (Span){window_offset(w), w->base + end};
+    Str text = {w->text + w->pos, end - w->pos};
     w->pos = end;
     if (lex->kind == TOKEN_KEYWORD)
-        lex->keyword = *keyword_slot(lex, lex_text(lex));
+        lex->keyword = *keyword_slot(lex, text, keyword_start(text.ptr, text.len));
     else if (lex->kind == TOKEN_STRING)
         check_string(lex);
     return lex->kind;
 }
 
-bool lex_accept(Lexer *lex, char c)
-{
-    if (peek(lex) != c)
-        return false;
-    lex->kind = (unsigned char)c;
-    lex->keyword = KW_NONE;
-    lex->span = (Span){window_offset(&lex->in), window_offset(&lex->in) + 1};
-    lex->in.pos++;
-    return true;
-}
-
 bool lex_accept_keyword(Lexer *lex, Keyword keyword)
 {
-    if (peek(lex) != '.')
+    if (lex_peek(lex) != '.')
         return false;
     lex_next(lex);
     if (lex->keyword != keyword)

@@ -109,18 +109,18 @@ bool parse_item(Parser *p)
     uint64_t stood = window_offset(&lex->in);
     if (lex_next(lex) == TOKEN_END || lex->in.findings->closed) {
         if (lex->padding.to)
-            emit(p, (Event){.kind = EVENT_STRAY, .span = lex->padding});
+            emit(p, &(Event){.kind = EVENT_STRAY, .span = lex->padding});
         lex->padding.to = 0;
         return false;
     }
     uint64_t start = lex->in.hold = lex->span.from;
-    emit(p, (Event){.kind = EVENT_ITEM_BEGIN, .span = {stood, start}});
+    emit(p, &(Event){.kind = EVENT_ITEM_BEGIN, .span = {stood, start}});
     ItemKind kind = ITEM_OTHER;
     if (!dispatch(p, &kind))
         recover(p);
     lex->in.hold = NO_HOLD;
     p->seen_item = true;
-    emit(p,
-         (Event){.kind = EVENT_ITEM_END, .span = {start, window_offset(&lex->in)}, .number = kind});
+    emit(p, &(Event){
+                .kind = EVENT_ITEM_END, .span = {start, window_offset(&lex->in)}, .number = kind});
     return true;
 }

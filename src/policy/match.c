@@ -154,9 +154,10 @@ Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
 {
     const Policy *policy = matcher->usage.policy;
     Wanted *wanted = &matcher->wanted;
-    *wanted = (Wanted){.target = policy->target,
-                       .target_cause = policy->target_cause,
-                       .rules = {wanted->rules.at, 0, wanted->rules.cap}};
+    memset(wanted, 0, offsetof(Wanted, rules));
+    wanted->target = policy->target;
+    wanted->target_cause = policy->target_cause;
+    wanted->rules.len = 0;
     name_set(matcher->name, symbol);
     find_rules(matcher, &wanted->rules);
     if (matcher->usage.unmatched)

@@ -20,10 +20,18 @@ Validator *validator_new(Scope *scope, Findings *findings, Archs archs)
     return v;
 }
 
+/* Every kernel has the same few features, so the last ones noted are remembered. */
 static void note_feature(Validator *v, const Window *in, uint64_t at, const Feature *feature,
                          const char *cause)
 {
+    const Feature **recent = &v->recent[cause || v->uses.cause]
+                                       [(uintptr_t)feature / sizeof *feature % COUNT(v->recent[0])];
+    bool ordinary = !v->findings->subject.allowed && !v->uses.pinned;
+    if (ordinary && *recent == feature)
+        return;
     uses_note_at(&v->uses, (Use){.kind = USE_FEATURE, .feature = feature, .cause = cause}, in, at);
+    if (ordinary)
+        *recent = feature;
 }
 
 static void check_param_size(Validator *v, const Window *in, const Function *function)
@@ -176,7 +184,8 @@ void validate_event(Validator *v, const Event *event)
 bool validator_wants_names(const Validator *v)
 {
     const Target *input = v->input.target, *result = v->result.target;
-    return (v->dynamic_shared && v->static_shared) || (result && result->sm < 50) || (input && input->sm < 50);
+    return (v->dynamic_shared && v->static_shared) || (result && result->sm < 50) ||
+           (input && input->sm < 50);
 }
 
 Floor validator_floor(const Validator *v, const Heading *heading)
