@@ -10,6 +10,7 @@ typedef struct {
     size_t chunk;     /* the most that one read returns */
     Str memory;       /* the content, if fd < 0 */
     int fd;
+    int *owned; /* the descriptor, if it was opened here */
     bool seekable;
     uint64_t origin;   /* where a seekable descriptor stood when it was opened */
     uint64_t consumed; /* bytes taken from a pipe */
@@ -21,6 +22,8 @@ typedef struct {
 /* "-" is standard input. */
 Source *source_open(Scope *scope, const char *path);
 Source *source_memory(Scope *scope, const char *name, Str content);
+/* Gives up its descriptors before its scope ends. It cannot be read after this. */
+void source_close(Source *source);
 /* Returns 0 only at the end. A pipe cannot be skipped ahead. */
 size_t source_read(Source *source, uint64_t offset, char *into, size_t size);
 /* Hands the bytes from `from` up to `to`, or to the end if that comes first, to `writer`. */

@@ -57,7 +57,8 @@ typedef struct {
     Version version, max_version; /* 0: not given */
     bool lowest, no_debug;
     VEC(PolicyRule) rules;
-    Strings inject; /* paths, from the working folder */
+    size_t rules_in_file; /* any after these is from the command line */
+    Strings inject;       /* paths, from the working folder */
     Lint lint;
 
     /* Derived by policy_finish. */

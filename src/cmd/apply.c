@@ -69,13 +69,13 @@ static void run_verified(Scope *scope, const Apply *apply, Job job, Result *resu
 }
 
 /* Appending to the input would never reach its end. */
-static void refuse_appending(Scope *scope, const Source *source)
+static void refuse_appending(Scope *scope, const char *path)
 {
     struct stat in, out;
-    if (source->seekable && fstat(source->fd, &in) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
+    bool found = (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(path, &in)) == 0;
+    if (found && S_ISREG(in.st_mode) && fstat(STDOUT_FILENO, &out) == 0 &&
         in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        fail(scope, "'%s' is also standard output; to change a file in place, use -i",
-             source->name);
+        fail(scope, "'%s' is also standard output; to change a file in place, use -i", path);
 }
 
 static void apply_file(Task *task, void *context)
@@ -92,8 +92,6 @@ static void apply_file(Task *task, void *context)
     if (job.only_if_changed && (!job.source->seekable || strcmp(job.path, "-") == 0))
         fail(scope, "-i needs a regular file, and '%s' is not one", job.source->name);
     job.output = job.only_if_changed ? output_open(scope, job.path) : apply->output;
-    if (apply->output && !apply->flags[FLAG_OUTPUT])
-        refuse_appending(scope, job.source);
 
     if (apply->flags[FLAG_SPLIT])
         split_file(scope, apply, &job, result);
@@ -101,14 +99,14 @@ static void apply_file(Task *task, void *context)
         run_verified(scope, apply, job, result);
     else
         result->outcome = job_run(scope, &job);
-    if (findings_fail(result->outcome.findings))
-        return;
-    if (job.edits)
+    bool good = !findings_fail(result->outcome.findings);
+    if (good && job.edits)
         diff_write(scope, job.source, &edits, &result->diff);
-    if (job.only_if_changed && result->outcome.changed) {
+    if (good && job.only_if_changed && result->outcome.changed) {
         Temp *file = output_finish(job.output);
         PUSH(scope, result->files) = (SplitFile){file, NULL};
     }
+    source_close(job.source);
 }
 
 static void take_file(Task *task, void *context)
@@ -206,7 +204,10 @@ int apply_command(Scope *scope, const Options *options)
         check_stems(run);
         make_folders(&apply, flags[FLAG_SPLIT]);
     } else if (!flags[FLAG_IN_PLACE] && !flags[FLAG_DIFF]) {
-        apply.output = output_open(scope, flags[FLAG_OUTPUT] ? flags[FLAG_OUTPUT] : "-");
+        const char *path = flags[FLAG_OUTPUT] ? flags[FLAG_OUTPUT] : "-";
+        if (strcmp(path, "-") == 0 && run->inputs.len)
+            refuse_appending(scope, run->inputs.at[0]);
+        apply.output = output_open(scope, path);
     }
     run_inputs(run, "rewriting", apply_file, take_file, &apply);
     bool matched = run_check_unmatched(run);

@@ -5,6 +5,7 @@ static void check_file(Task *task, void *run)
     Job job = run_job(run, &task->scope, task->index);
     Outcome *outcome = task->result = alloc(&task->scope, sizeof *outcome);
     *outcome = job_run(&task->scope, &job);
+    source_close(job.source);
 }
 
 static void take_file(Task *task, void *run)

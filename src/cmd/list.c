@@ -89,6 +89,7 @@ static void list_file(Task *task, void *context)
     job.observer = (Observer){restart, NULL,
                               run->options->format == FORMAT_JSON ? add_json : add_row, listing};
     listing->outcome = job_run(&task->scope, &job);
+    source_close(job.source);
 }
 
 static void put_version(Buf *out, const char *lead, Version version)

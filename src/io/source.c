@@ -27,7 +27,7 @@ Source *source_open(Scope *scope, const char *path)
 {
     bool standard = strcmp(path, "-") == 0;
     Source *source = source_memory(scope, standard ? "<stdin>" : path, STR(""));
-    int *owned = file_descriptor(scope);
+    int *owned = source->owned = file_descriptor(scope);
     source->fd = standard ? STDIN_FILENO : (*owned = open(path, O_RDONLY | O_CLOEXEC));
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
@@ -36,6 +36,14 @@ Source *source_open(Scope *scope, const char *path)
     if (source->seekable && standard)
         source->origin = (uint64_t)lseek(source->fd, 0, SEEK_CUR);
     return source;
+}
+
+void source_close(Source *source)
+{
+    spool_clear(&source->spool);
+    release(source->owned);
+    source->owned = NULL;
+    source->fd = -1;
 }
 
 static size_t read_descriptor(const Source *source, uint64_t offset, char *into, size_t size)

@@ -82,12 +82,23 @@ const Target *target_find_typed(Str name)
     return find_number(s);
 }
 
+/* By number: sm_85 is nearer to sm_86 than to sm_35. */
 const char *target_nearest(Str name)
 {
-    Nearest nearest = {.word = name};
-    for (size_t i = 0; i < target_count; i++)
-        nearest_offer(&nearest, targets[i].name);
-    return nearest.best;
+    while (name.len && !is_digit(name.ptr[0]))
+        name = str_after(name, 1);
+    uint64_t sm = 0;
+    for (; name.len && is_digit(name.ptr[0]) && sm < UINT16_MAX; name = str_after(name, 1))
+        sm = sm * 10 + (uint64_t)(name.ptr[0] - '0');
+    const Target *best = NULL;
+    uint64_t least = UINT64_MAX;
+    for (const Target *target = targets; sm && target < targets + target_count; target++) {
+        uint64_t distance = 2 * (target->sm > sm ? target->sm - sm : sm - target->sm) +
+                            (target->suffix != (name.len ? name.ptr[0] : 0));
+        best = distance < least ? target : best;
+        least = distance < least ? distance : least;
+    }
+    return best ? best->name : NULL;
 }
 
 /* sm_101 became sm_110: one chip under two names. */

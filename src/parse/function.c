@@ -40,27 +40,24 @@ bool parse_alias(Parser *p)
     return expect(p, ';');
 }
 
+/* Whether the value is in range is for the validator, since a policy may replace it. */
 static bool parse_operand(Parser *p, Setting *setting)
 {
     Lexer *lex = &p->lex;
-    const char *name = keyword_name(setting->keyword);
-    const KeywordInfo *info = &keywords[setting->keyword];
-    uint64_t value = 0, most = info->most ? info->most : UINT32_MAX;
+    uint64_t value = 0;
     if (setting->keyword == KW_LANGUAGE && lex_peek(lex) == '"') {
         lex_next(lex);
         if (!p->newer && !language_exists(window_text(&lex->in, unquoted(lex->span))))
             FLAG_TOKEN(p, RULE_INVALID_VALUE, "unknown language %.*s", WORD_ARG(lex_text(lex)));
     } else if (!expect_integer(p, &value)) {
         return false;
-    } else if (value > most || (info->positive && !value)) {
-        with_help(
-            FLAG_TOKEN(p, RULE_INVALID_VALUE, "%s cannot be %.*s", name, WORD_ARG(lex_text(lex))),
-            "use a value from %d to %u, or remove the directive", info->positive,
-            info->settable ? info->settable : (uint32_t)most);
-        return true;
     }
-    if (setting->count < OPERANDS_MAX)
-        setting->value[setting->count++] = (uint32_t)value;
+    if (value > UINT32_MAX)
+        FLAG_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits", WORD_ARG(lex_text(lex)));
+    /* Of a longer list of languages, the largest stands for the rest. */
+    setting->count += setting->count < OPERANDS_MAX;
+    uint32_t *slot = &setting->value[setting->count - 1];
+    *slot = value > UINT32_MAX ? 1 : *slot > value ? *slot : (uint32_t)value;
     return true;
 }
 
@@ -80,9 +77,7 @@ static bool parse_directive(Parser *p, Function *function)
     }
     if (keywords[directive.setting.keyword].where & IN_PROTOTYPE)
         function->prototype_end = directive.span.to;
-    /* One with a refused value has been reported, and means nothing more. */
-    if (directive.setting.count == min_size(seen, OPERANDS_MAX))
-        PUSH(lex->in.scope, function->directives) = directive;
+    PUSH(lex->in.scope, function->directives) = directive;
     return true;
 }
 

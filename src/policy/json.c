@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <strings.h>
 
 enum { EXCERPT_MAX = 60 };
 
@@ -101,6 +102,11 @@ static const char *unquoted_word(Scope *scope, const char *c, size_t *len)
     Str word = {c, *len};
     if (str_is(word, "true") || str_is(word, "false") || str_is(word, "null") || is_digit(*c))
         return NULL;
+    static const char *const literals[][2] = {
+        {"true", "true"}, {"false", "false"}, {"null", "null"}, {"none", "null"}};
+    for (size_t i = 0; i < COUNT(literals); i++)
+        if (*len == strlen(literals[i][0]) && strncasecmp(c, literals[i][0], *len) == 0)
+            return format(scope, "JSON spells this %s", literals[i][1]);
     return format(scope,
                   "'%.*s' needs double quotes; only numbers, true, false and null go without",
                   WORD_ARG(word));
@@ -142,6 +148,8 @@ Json *json_parse(Scope *scope, const char *path, Str text)
         refuse(&r, 0, "the file is UTF-16 or binary; save it as UTF-8");
     if (!str_trim(text).len)
         refuse(&r, 0, "the file is empty; it should hold a JSON object, such as {}");
+    if (str_trim(text).ptr[0] != '{' && str_find(text, ".version ") && str_find(text, ".target "))
+        refuse(&r, 0, "this is PTX, not JSON; are the arguments the wrong way round?");
     Json *json = alloc_resource(scope, sizeof *json, delete_json);
     long depth = check_text(&r, json);
     const char *end = text.ptr;

@@ -266,6 +266,7 @@ Policy *policy_parse(Scope *scope, const char *path, Str text)
         value_refuse(&root,
                      "\"version\" %u.%u is above \"max_version\" %u.%u; change or remove one",
                      VERSION_ARG(policy->version), VERSION_ARG(policy->max_version));
+    policy->rules_in_file = policy->rules.len;
     for (size_t i = 0; i < policy->rules.len && json->objects.len == policy->rules.len; i++)
         policy->rules.at[i].place = json->objects.at[i];
     return policy;

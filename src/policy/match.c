@@ -230,8 +230,12 @@ void usage_report(const Usage *usage, Findings *findings)
         if (usage->rules[i] != USE_IN_PLAY || rule->optional ||
             (rule->allow & RULE_BIT(RULE_UNMATCHED_RULE)))
             continue;
-        Finding *finding = flag(findings, RULE_UNMATCHED_RULE, rule->place,
-                                "%s (\"%.200s\") matched no kernel", rule->label, rule->pattern);
+        Finding *finding =
+            i < usage->policy->rules_in_file
+                ? flag(findings, RULE_UNMATCHED_RULE, rule->place,
+                       "%s (\"%.200s\") matched no kernel", rule->label, rule->pattern)
+                : flag(findings, RULE_UNMATCHED_RULE, rule->place,
+                       "--kernel \"%.200s\" matched no kernel", rule->pattern);
         if (finding && count++ == 0)
             names = readable_names(usage);
         if (finding && count <= SUGGESTIONS_MAX)

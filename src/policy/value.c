@@ -14,7 +14,7 @@ static void put_path(Buf *out, const Value *value)
     }
     put_path(out, value->parent);
     if (value->key)
-        buf_printf(out, "%s%.60s", out->len ? "." : "", value->key);
+        buf_printf(out, "%s%.60s", out->len ? "." : "", value->key + (value->key[0] == '.'));
     else
         buf_printf(out, "[%zu]", value->index);
 }
@@ -81,6 +81,16 @@ static noreturn void refuse_key(const Value *member, KeyName *name, size_t count
             nearest_offer(&nearest, name(i));
             buf_printf(&known, "%s%s", known.len ? ", " : "the keys here are ", name(i));
         }
+    for (Keyword keyword = 0; !member->parent->parent && keyword < KEYWORD_COUNT; keyword++)
+        if (keywords[keyword].settable &&
+            strcasecmp(member->key + (member->key[0] == '.'), keyword_name(keyword) + 1) == 0)
+            value_refuse(
+                member,
+                "this key belongs in a rule, as in \"kernels\": [{\"match\": \"*\", \"%s\": ...}]",
+                keyword_name(keyword) + 1);
+    if (member->parent->key && strcasecmp(member->parent->key, "lint") == 0)
+        value_unknown(member, "lint rule", member->key, nearest.best,
+                      "'ptxpost explain' lists them");
     value_unknown(member, "key", member->key, nearest.best, buf_text(&known));
 }
 
@@ -228,6 +238,8 @@ const Target *value_target(const Value *value)
 TargetRange value_range(const Value *value)
 {
     Str text = str_trim(str_of(as_text(value, 0)));
+    if (strpbrk(text.ptr, "<>=,*|"))
+        value_refuse(value, "write \"sm_80\", \"sm_90+\" or \"sm_80-sm_89\", or a list of those");
     const Target *one = target_find_typed(text);
     if (one && (!memchr(text.ptr, '-', text.len) || !is_digit(text.ptr[0])))
         return (TargetRange){one->sm, one->sm, one->suffix ? one : NULL};

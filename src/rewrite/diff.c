@@ -113,8 +113,8 @@ static Change next_change(Diff *d, const Edit *edit)
     uint64_t done = change.lines.from;
     bool whole = true; /* the new text so far ends in a whole line */
     for (; edit < last; done = edit++->old.to) {
-        bool at_end = !starts_line(d, change.lines.to) && edit->old.from == change.lines.to;
-        if (edit > change.first && edit->old.from >= change.lines.to && !at_end)
+        if (edit > change.first && edit->old.from > change.lines.to &&
+            line_start(d, edit->old.from) > change.lines.to)
             break;
         Str text = new_text(d, edit);
         whole = text.len                ? str_ends(text, "\n")

@@ -21,12 +21,41 @@ static void tell(Editor *editor, uint64_t at, const Setting *old, const Setting 
     release(words.ptr);
 }
 
+/* Appends the comments that stand between the tokens of a directive. */
+static void keep_comments(Editor *editor, Span span)
+{
+    Str rest = window_text(editor->in, span);
+    for (const char *slash; (slash = memchr(rest.ptr, '/', rest.len));) {
+        rest = str_after(rest, (size_t)(slash - rest.ptr));
+        const char *ending = str_starts(rest, "/*") ? "*/" : "\n";
+        const char *end = rest.len > 2 ? str_find(str_after(rest, 2), ending) : NULL;
+        Str comment = str_first(rest, end ? (size_t)(end - rest.ptr) + strlen(ending) : rest.len);
+        if (str_starts(rest, "/*") || str_starts(rest, "//")) { /* not a path in a line marker */
+            buf_add(&editor->text, editor->text.len ? STR(" ") : STR(""));
+            buf_add(&editor->text, comment);
+        }
+        rest = str_after(rest, comment.len);
+    }
+}
+
+static void remove_directive(Editor *editor, const Directive *directive, const char *cause)
+{
+    tell(editor, directive->span.from, &directive->setting, NULL, cause);
+    editor->text.len = 0;
+    keep_comments(editor, directive->span);
+    if (editor->text.len)
+        editor_replace(editor, directive->span, buf_str(&editor->text));
+    else
+        editor_delete(editor, directive->span);
+}
+
 static void set_operands(Editor *editor, Directive *directive, const Setting *setting,
                          const char *cause)
 {
     tell(editor, directive->span.from, &directive->setting, setting, cause);
     editor->text.len = 0;
     setting_put_operands(&editor->text, setting);
+    keep_comments(editor, directive->operands);
     /* "0x20.maxntid" is two tokens, but "32.maxntid" is not. */
     if (*window_at(editor->in, directive->operands.to) == '.')
         buf_char(&editor->text, ' ');
@@ -50,8 +79,7 @@ static uint32_t revise(Scope *scope, Editor *editor, const Function *input, cons
         const char *cause = keyword == KW_PRAGMA ? NULL : wanted->causes[keyword];
         present |= 1U << keyword;
         if (cause && (!setting->keyword || old != last[keyword])) {
-            tell(editor, old->span.from, &old->setting, NULL, cause);
-            editor_delete(editor, old->span);
+            remove_directive(editor, old, cause);
             continue;
         }
         if (cause && !setting_equal(&old->setting, setting))

@@ -19,6 +19,25 @@ static const Directive *blame(const Directive *first, const Directive *second)
 #define FLAG_DIRECTIVE(c, rule, directive, ...) \
     with_cause(FLAG_AT((c)->in, rule, (directive)->span.from, __VA_ARGS__), (directive)->cause)
 
+/* ptxas refuses a bad value even in a copy that does not count. */
+static void check_values(const Checked *c, const Function *function)
+{
+    EACH (const Directive, directive, function->directives) {
+        const KeywordInfo *info = &keywords[directive->setting.keyword];
+        uint32_t most = info->most ? info->most : UINT32_MAX;
+        for (unsigned i = 0; i < directive->setting.count; i++) {
+            uint32_t value = directive->setting.value[i];
+            if (value <= most && (value || !info->positive))
+                continue;
+            with_help(FLAG_AT(c->in, RULE_INVALID_VALUE, directive->span.from, "%s cannot be %u",
+                              info->feature.name, value),
+                      "use a value from %d to %u, or remove the directive", info->positive,
+                      info->settable ? info->settable : most);
+            break;
+        }
+    }
+}
+
 static void check_repeats(const Checked *c, const Function *function)
 {
     EACH (const Directive, directive, function->directives) {
@@ -78,7 +97,7 @@ static void check_zeros(const Checked *c)
 static void check_block(const Checked *c, const Function *function)
 {
     if (!c->bound) {
-        if (c->of[KW_MINNCTAPERSM])
+        if (tuning_value(c->tuning, KW_MINNCTAPERSM))
             with_help(FLAG_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_MINNCTAPERSM],
                                      "ptxas ignores .minnctapersm without .maxntid or .reqntid"),
                       "add a thread bound, or cap the registers with .maxnreg instead");
@@ -104,7 +123,7 @@ static void check_block(const Checked *c, const Function *function)
 static void check_blocks_per_sm(const Checked *c, const Target *arch, Cap cap)
 {
     const Directive *blocks = c->of[KW_MINNCTAPERSM];
-    if (blocks && cap.bound_honoured && !cap.blocks_honoured)
+    if (tuning_value(c->tuning, KW_MINNCTAPERSM) && cap.bound_honoured && !cap.blocks_honoured)
         with_help(FLAG_DIRECTIVE(
                       c, RULE_IGNORED_DIRECTIVE, blame(blocks, c->bound),
                       "ptxas ignores .minnctapersm %u on %s, where at most %u block%s of %" PRIu64
@@ -149,6 +168,7 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
     EACH (const Directive, directive, function->directives)
         c.of[directive->setting.keyword] = directive;
     c.bound = c.of[KW_REQNTID] ? c.of[KW_REQNTID] : c.of[KW_MAXNTID];
+    check_values(&c, function);
     check_repeats(&c, function);
     check_conflicts(&c, function);
     check_zeros(&c);
@@ -158,7 +178,7 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
     EACH (const Target *, arch, archs) {
         Cap cap = cap_of(tuning, &(*arch)->chip);
         check_blocks_per_sm(&c, *arch, cap);
-        if (c.of[KW_MAXNREG])
+        if (tuning_value(tuning, KW_MAXNREG))
             check_registers(&c, *arch, cap);
     }
 }
@@ -166,8 +186,6 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
 /* Whether every block that `bound` admits is admitted by `old` too. */
 static bool is_within(const Setting *bound, const Setting *old)
 {
-    if (!old->keyword)
-        return true;
     if (old->keyword == KW_REQNTID)
         return bound && (setting_equal(bound, old) ||
                          (setting_product(bound) == 1 && setting_product(old) == 1));
@@ -179,7 +197,7 @@ void tuning_check_loosened(const Window *in, const Function *input, const Tuning
                            const Tuning *after, const char *cause)
 {
     const Setting *bound = tuning_bound(after), *old = tuning_bound(before);
-    if (!old || is_within(bound, old))
+    if (!old || !setting_product(old) || is_within(bound, old))
         return;
     uint64_t at = input->name_span.from;
     EACH (const Directive, directive, input->directives)
