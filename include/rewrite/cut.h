@@ -11,7 +11,8 @@ typedef struct {
     const char *path; /* of the file */
     Str file;         /* its text, with all that is not PTX blanked */
     Span span;
-    uint64_t prototype_end;
+    uint64_t prototype_end; /* 0 for a variable */
+    Keyword linkage;
     Version version;      /* what the file's header asks for, if it has one */
     const Target *target; /* likewise */
     Place place;

@@ -1,0 +1,30 @@
+/* Name matching. The input is a pattern, a line end and a symbol. */
+#include "fuzz/fuzz.h"
+
+#include "policy/pattern.h"
+
+static void check_quoting(Scope *scope, KernelName *name, NameForm form)
+{
+    Buf text = {.scope = scope}, quoted = {.scope = scope};
+    if (!demangle(&text, name->symbol, form) || !str_trim(buf_str(&text)).len ||
+        memchr(text.ptr, '\0', text.len))
+        return;
+    glob_quote(&quoted, buf_str(&text));
+    Glob glob = glob_compile(scope, buf_text(&quoted));
+    require(glob.exact && glob_matches(&glob, name), "a quoted name matches its kernel");
+}
+
+void fuzz_one(Scope *scope, Str input)
+{
+    const char *pattern = copy_str(scope, str_cut(&input, '\n')), *error;
+    KernelName *name = name_new(scope);
+    name_set(name, copy_str(scope, str_cut(&input, ' ')));
+    Glob glob = glob_compile(scope, pattern);
+    glob_matches(&glob, name);
+    path_matches(pattern, name->symbol);
+    for (NameForm form = 0; form < NAME_FORM_COUNT; form++)
+        check_quoting(scope, name, form);
+    const Regex *regex = regex_compile(scope, pattern, &error);
+    if (regex)
+        regex_matches(regex, name, "kernels[0]");
+}
