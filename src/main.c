@@ -1,8 +1,9 @@
 #include "cmd/hook.h"
 #include "cmd/run.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define ONE_OFF                                                                    \
     (BIT(FLAG_KERNEL) | BIT(FLAG_TARGET) | BIT(FLAG_MAXNREG) | BIT(FLAG_MAXNTID) | \
@@ -108,10 +109,11 @@ static void run_main(Scope *scope, void *argument)
 {
     Main *program = argument;
     program->status = dispatch(scope, program->argv);
-    if (fflush(stdout) != 0)
+    /* An earlier error is met again, so that errno says what it was. */
+    if (fflush(stdout) != 0 || (ferror(stdout) && (putchar('\n') == EOF || fflush(stdout) != 0)))
         fail_errno(scope, "write", "<stdout>");
     if (ferror(stdout))
-        fail(scope, "%s", errno == EPIPE ? "" : "cannot write to standard output");
+        fail(scope, "cannot write to standard output");
 }
 
 static void complain(Scope *scope, void *message)
@@ -119,9 +121,22 @@ static void complain(Scope *scope, void *message)
     print_notice(scope, message);
 }
 
+/*
+ * A file that got the number of a closed standard stream would get its text too. Each is opened the
+ * wrong way round, so that using it still fails.
+ */
+static void reserve_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return;
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
+    reserve_standard_streams();
     /* A closed pipe or a full quota is an error to report and tidy up after, not sudden death. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -57,4 +57,10 @@ void temp_close(Scope *scope, Temp *temp);
 /* Keeps it, moved to its destination if it has one. Returns false, with errno, if it cannot. */
 bool temp_commit(Temp *temp);
 
+typedef VEC(Temp *) Temps;
+
+/* Commits them all before any signal acts, or fails; with `undo`, after putting back what was
+ * there. */
+void temps_commit(Scope *scope, Temps temps, bool undo);
+
 #endif

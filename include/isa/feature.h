@@ -23,6 +23,7 @@ static inline bool feature_is_gated(const Feature *feature)
 /* clang-format off */
 #define SYNTAXES(X) \
     X(ENTRY_PARAMS,      "a kernel parameter list", 14) \
+    X(ENTRY_PROTOTYPE,   "a kernel declaration", 30) \
     X(PARAMS_OVER_256,   "a kernel with more than 256 bytes of parameters", 0, 20) \
     X(PARAMS_OVER_4352,  "a kernel with more than 4352 bytes of parameters", 81, 70) \
     X(FUNC_PARAM_SPACE,  "a function parameter in .param space", 20, 20) \
@@ -37,6 +38,7 @@ static inline bool feature_is_gated(const Feature *feature)
                          "declare it inside the function that uses it") \
     X(CONST_BANK,        "an explicit constant bank", 0, 0, 0, 22, "write .const without a bank") \
     X(FILE_TIMESTAMP,    "a timestamp in .file", 32) \
+    X(INLINED_AT,        "inlined_at in .loc", 70) \
     X(DWARF_LINE,        "@@DWARF", 0, 0, 0, 20, "write the debug information as a .section") \
     X(SECTION_OFFSET,    "label+offset in a .section", 32) \
     X(SECTION_LABEL,     "a label inside a .section", 70) \
@@ -44,7 +46,7 @@ static inline bool feature_is_gated(const Feature *feature)
 
 #define OPTIONS(X) \
     X(TEXMODE_UNIFIED,     "texmode_unified") \
-    X(TEXMODE_INDEPENDENT, "texmode_independent") \
+    X(TEXMODE_INDEPENDENT, "texmode_independent", 15) \
     X(DEBUG,               "debug", 30) \
     X(MAP_F64_TO_F32,      "map_f64_to_f32")
 /* clang-format on */

@@ -16,6 +16,8 @@ bool version_exists(Version version);
 Version version_latest(void);
 /* The oldest existing version that is not below `version`, or `version` if it is past them all. */
 Version version_round_up(Version version);
+/* The same, but never 5.1, which ptxas takes and no manual lists. */
+Version version_documented(Version version);
 /* The first CUDA release that reads `version`, such as "12.4"; NULL past the table. */
 const char *version_first_cuda(Version version);
 /* The newest version that CUDA `release` ("12.4", "12.4.1", "12") reads; 0 if there is none such.

@@ -35,6 +35,8 @@ typedef struct {
     unsigned lanes;
     uint64_t align, count; /* count: elements of an array, 0 if its size is left open; else 1 */
     bool array, managed, initialised;
+    bool pointer, aligned_late; /* it has .ptr; its .align follows its type */
+    Keyword pointee;            /* the space after .ptr */
 } Shape;
 
 static inline uint64_t shape_size(const Shape *shape)
@@ -78,9 +80,10 @@ typedef enum {
     EVENT_BODY_END,   /* of a function */
     EVENT_VARIABLE,   /* text, shape: at module scope, before its initialiser; number: 1 for x<N> */
     EVENT_ALIAS,      /* text: the new name */
+    EVENT_ALIASEE,    /* text: the function that it stands for */
     EVENT_SECTION,    /* text: its name */
     EVENT_FILE,       /* number */
-    EVENT_LOC,        /* span: the first, or with Parser.thorough every one */
+    EVENT_LOC,        /* number: its Keyword; the first, or if thorough the span of each */
     EVENT_PRAGMA,     /* text, number: its Where; not for those in a header */
     EVENT_FEATURE,    /* feature */
     EVENT_FORM,       /* text: an instruction form or a % name; repeats may be left out */

@@ -35,6 +35,8 @@ static inline void emit_name(Parser *p, EventKind kind, uint64_t number)
 
 /* Reports the current token, and leaves it to be read again. Returns false. */
 bool expected(Parser *p, const char *what);
+/* The same, for the `closer` of what began on `line`. */
+bool unclosed(Parser *p, const char *closer, uint64_t line);
 bool expect(Parser *p, char c);
 bool expect_name(Parser *p, const char *what);
 /* A prototype may have "_" for a name. */
@@ -56,9 +58,12 @@ int skim(Parser *p, void (*look)(Parser *, Str));
 bool parse_targets(Parser *p, Header *header);
 /* declaration.c */
 bool parse_variables(Parser *p, Keyword linkage);
-bool parse_params(Parser *p, Function *function);
+bool parse_params(Parser *p, Function *function, bool results);
 bool parse_attribute(Parser *p, Shape *shape);
 bool starts_variable(Keyword keyword);
+/* shape.c */
+const char *param_fault(const Shape *shape, bool entry, bool last);
+const char *variable_fault(const Shape *shape, bool in_body);
 /* function.c */
 bool parse_function(Parser *p, Keyword linkage, Span linkage_span);
 bool parse_prototype(Parser *p);

@@ -19,8 +19,9 @@ typedef struct {
     bool thorough; /* tokenize everything, at a fraction of the speed; set with names reported */
     bool broken;   /* recovery has skipped text, so what seems to be missing may not be */
     bool newer;    /* .version is past the tables */
-    bool seen_item, seen_loc;
-    unsigned depth; /* of braces in a body; 0 outside one */
+    bool seen_item, seen_loc, seen_inlining;
+    uint64_t name_end; /* of the last name declared */
+    unsigned depth;    /* of braces in a body; 0 outside one */
     Header header;
     Function function;
     Buf function_name, name;

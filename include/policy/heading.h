@@ -7,7 +7,7 @@
 typedef struct {
     Version version;
     const Target *target;      /* NULL if it is unknown */
-    const char *version_cause; /* NULL if the version is the input's */
+    const char *version_cause; /* NULL if the policy leaves the version alone */
     const char
         *target_cause;       /* if set, `target` replaces every architecture that the input names */
     const char *debug_cause; /* if set, the `debug` option goes */

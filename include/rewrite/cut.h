@@ -31,6 +31,7 @@ typedef struct {
     const Injected *injected; /* what comes in its place; or NULL */
     bool prototype;           /* only a declaration of it comes */
     const Heirloom *heirloom; /* or NULL */
+    bool drops_body;          /* `old` defines a function */
 } Cut;
 
 /* In order. */

@@ -23,7 +23,9 @@ typedef Map Symbols;
 /* The result holds until the next symbol is added. */
 Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function *function);
 void symbols_add_variable(Symbols *symbols, const Event *event);
-void symbols_add_alias(Symbols *symbols, const Event *event);
+/* Returns NULL if the name cannot be an alias. */
+const Symbol *symbols_add_alias(Symbols *symbols, const Event *event);
+void symbols_check_aliasee(const Symbols *symbols, const Symbol *alias, const Event *event);
 Symbol *symbols_find(const Symbols *symbols, Str name);
 /* Flags what was declared and never defined. */
 void symbols_check(const Symbols *symbols, Findings *findings);

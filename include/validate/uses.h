@@ -43,7 +43,7 @@ Use *uses_note(Uses *uses, Use use);
 void uses_note_at(Uses *uses, Use use, const Window *in, uint64_t offset);
 Need use_need(const Use *use, const Heading *heading);
 /* Only the heading's target counts here. */
-Floor uses_floor(const Uses *uses, const Heading *heading);
+Floor uses_floor(const Uses *uses, const Heading *heading, Version input);
 /* With `verified`, ptxas will see the result, so an unknown form blocks nothing. */
 void uses_check(const Uses *uses, const Heading *input, const Heading *result, bool verified);
 /* Whether anything is there that the tables do not know. */

@@ -29,6 +29,7 @@ typedef struct {
     Uses uses;
     const Feature *recent[2][64]; /* noted for the input, and for the policy */
     Symbols symbols;
+    const Symbol *alias;               /* of the .alias being read, if it is a good one */
     Map files, unknown_pragmas;        /* sets */
     unsigned options;                  /* of .target, as bits; the input's, whether kept or not */
     Place target_at, debug_at, loc_at; /* `file` is NULL until there is one */

@@ -76,7 +76,7 @@ static size_t distance(Str a, Str b)
 void nearest_offer(Nearest *nearest, const char *candidate)
 {
     size_t d = distance(nearest->word, str_of(candidate));
-    size_t tolerance = min_size(nearest->word.len, COMPARED_MAX) / 2 + 1;
+    size_t tolerance = min_size(nearest->word.len, COMPARED_MAX) / 3 + 1;
     if (nearest->best ? d < nearest->distance : d <= tolerance) {
         nearest->best = candidate;
         nearest->distance = d;

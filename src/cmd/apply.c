@@ -13,7 +13,7 @@ typedef struct {
     const char *const *flags;
     const Ptxas *ptxas; /* for --verify */
     Output *output;     /* the one output, unless each input has its own */
-    VEC(Temp *) staged; /* committed together at the end, when the whole run is known to be good */
+    Temps staged;       /* committed together at the end, when the whole run is known to be good */
 } Apply;
 
 typedef struct {
@@ -129,20 +129,6 @@ static void take_file(Task *task, void *context)
         }
 }
 
-/* A signal waits until all the files are in place. */
-static void commit(const Apply *apply)
-{
-    Scope *scope = apply->run->scope;
-    const Temp *failed = NULL;
-    guard_enter(scope->guard);
-    EACH (Temp *, file, apply->staged)
-        if (!failed && !temp_commit(*file))
-            failed = *file;
-    guard_leave(scope->guard);
-    if (failed)
-        fail_errno(scope, "replace", failed->destination);
-}
-
 /* Creates `path` and its missing parents. They go again unless they are committed. */
 static void make_folders(Apply *apply, const char *path)
 {
@@ -217,6 +203,6 @@ int apply_command(Scope *scope, const Options *options)
         PUSH(scope, apply.staged) = file;
     /* With -i, one bad file does not hold back the others. */
     if (status == EXIT_CLEAN || (flags[FLAG_IN_PLACE] && matched))
-        commit(&apply);
+        temps_commit(scope, apply.staged, flags[FLAG_SPLIT] != NULL);
     return status;
 }

@@ -23,6 +23,7 @@ Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format
     Run *run = alloc(scope, sizeof *run);
     *run =
         (Run){scope, options, {policy, .archs = options->archs}, .usage = usage_new(scope, policy)};
+    run_jobs(run); /* refused now, before any output */
     Findings *findings = findings_new(scope, &policy->lint);
     if (policy->inject.len) {
         run->setup.injection = injection_load(scope, policy->inject, findings);

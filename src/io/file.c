@@ -250,3 +250,37 @@ bool temp_commit(Temp *temp)
     guard_remove(&temp->undo);
     return true;
 }
+
+/* A second name for what `temp` is to replace; NULL if there is nothing to replace. */
+static Temp *back_up(Scope *scope, const Temp *temp)
+{
+    if (!temp->destination || access(temp->destination, F_OK) != 0)
+        return NULL;
+    Temp *backup = begin_temp(scope, format(scope, "%s.old", temp->path), temp->destination);
+    end_temp(scope, backup, link(temp->destination, backup->path) == 0, remove_one);
+    return backup;
+}
+
+void temps_commit(Scope *scope, Temps temps, bool undo)
+{
+    Temp **backups = alloc(scope, temps.len * sizeof(Temp *));
+    for (size_t i = 0; undo && i < temps.len; i++)
+        backups[i] = back_up(scope, temps.at[i]);
+    guard_enter(scope->guard);
+    size_t done = 0;
+    while (done < temps.len && temp_commit(temps.at[done]))
+        done++;
+    int error = errno;
+    for (size_t i = done; undo && done < temps.len && i--;) {
+        if (backups[i])
+            temp_commit(backups[i]); /* fails only where there are no hard links */
+        else if (temps.at[i]->destination)
+            remove(temps.at[i]->destination);
+        else
+            temps.at[i]->exists = true; /* a new folder goes when it is released */
+    }
+    guard_leave(scope->guard);
+    errno = error;
+    if (done < temps.len)
+        fail_errno(scope, "replace", temps.at[done]->destination);
+}

@@ -18,7 +18,8 @@ struct Output {
     const char *path; /* of the file to replace; NULL for a stream */
     Temp *temp;       /* its replacement, made at the first flush */
     int fd;
-    off_t origin; /* where a stream that can be rewound began; otherwise -1 */
+    off_t origin; /* where a stream that can be truncated began; otherwise -1 */
+    bool appends; /* then others may be writing too, and it is truncated only as a last resort */
     bool unfinished_stream;
     Undo undo;
     Relay *relay; /* once the output has proved to be large */
@@ -68,9 +69,9 @@ static Output *open_stream(Scope *scope, const char *name, int fd)
     output->fd = fd;
     output->unfinished_stream = true;
     struct stat status;
-    off_t at = lseek(fd, 0, SEEK_CUR);
-    if (at >= 0 && fstat(fd, &status) == 0 && at == status.st_size && !isatty(fd) &&
-        !(fcntl(fd, F_GETFL) & O_APPEND))
+    output->appends = fcntl(fd, F_GETFL) & O_APPEND;
+    off_t at = lseek(fd, 0, output->appends ? SEEK_END : SEEK_CUR);
+    if (at >= 0 && fstat(fd, &status) == 0 && at == status.st_size && !isatty(fd))
         output->origin = at;
     return output;
 }
@@ -174,7 +175,7 @@ Writer output_writer(Output *output)
 
 bool output_can_rewind(const Output *output)
 {
-    return output->path || output->origin >= 0;
+    return output->path || (output->origin >= 0 && !output->appends);
 }
 
 void output_rewind(Output *output)

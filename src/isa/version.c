@@ -42,6 +42,11 @@ Version version_round_up(Version version)
     return version > version_latest() ? version : releases[first_from(version)].ptx;
 }
 
+Version version_documented(Version version)
+{
+    return version_round_up(version + (version == 51));
+}
+
 bool version_exists(Version version)
 {
     return version <= version_latest() && version_round_up(version) == version;

@@ -125,8 +125,7 @@ void parse_body(Parser *p)
             good = parse_body_directive(p, after_label);
             break;
         case TOKEN_END:
-            expected(p, format(lex->in.scope, "'}' to close the '{' on line %llu",
-                               (unsigned long long)line));
+            unclosed(p, "'}'", line);
             p->depth = 0;
             break;
         default:

@@ -48,6 +48,8 @@ static bool parse_inlining(Parser *p)
     uint64_t offset;
     if (!expect_word(p, "function_name"))
         return false;
+    emit_feature(p, &syntaxes[SYNTAX_INLINED_AT]);
+    p->seen_inlining = true;
     if (lex_next(lex) != TOKEN_NAME && lex->kind != TOKEN_KEYWORD)
         return expected(p, "a label");
     return (!lex_accept(lex, '+') || expect_integer(p, &offset)) && expect(p, ',') &&
@@ -60,15 +62,16 @@ bool parse_loc(Parser *p)
     Lexer *lex = &p->lex;
     Keyword keyword = lex->keyword;
     Span span = lex->span;
-    lex->in.hold = span.from;
     emit_feature(p, &keywords[keyword].feature);
-    bool good = parse_position(p);
-    if (good && keyword == KW_LOC && lex_accept(lex, ','))
-        good = parse_inlining(p);
+    if (keyword == KW_LOC && !p->seen_loc && !p->thorough)
+        emit_token(p, EVENT_LOC, keyword);
+    p->seen_loc |= keyword == KW_LOC;
+    lex->in.hold = p->thorough ? span.from : NO_HOLD;
+    bool good =
+        parse_position(p) && (keyword != KW_LOC || !lex_accept(lex, ',') || parse_inlining(p));
     span.to = lex->span.to;
-    if (good && (!p->seen_loc || p->thorough))
-        emit(p, &(Event){.kind = EVENT_LOC, .span = span});
-    p->seen_loc = true;
+    if (good && p->thorough)
+        emit(p, &(Event){.kind = EVENT_LOC, .span = span, .number = keyword});
     lex->in.hold = NO_HOLD;
     return good;
 }
@@ -105,12 +108,13 @@ bool parse_section(Parser *p)
     emit_token(p, EVENT_SECTION, 0);
     if (!expect(p, '{'))
         return false;
+    uint64_t line = window_line(&lex->in, lex->span.from);
     lex->in.hold = NO_HOLD;
     for (int kind; (kind = skim(p, look_for_expressions)) != '}';) {
         if (kind == TOKEN_NAME)
             emit_name(p, EVENT_REFERENCE, 0);
         if (kind == TOKEN_END || kind == '{')
-            return expected(p, "'}' to close the section");
+            return unclosed(p, "'}'", line);
         if (kind == ';' || kind == TOKEN_STRING) {
             expected(p, "numbers and labels");
             lex_next(lex);
@@ -127,13 +131,15 @@ bool parse_source_section(Parser *p)
     lex->in.hold = NO_HOLD;
     if (!expect(p, '{'))
         return false;
+    uint64_t first_line = window_line(&lex->in, lex->span.from);
     for (size_t nest = 1; nest; nest += (size_t)(lex->kind == '{') - (lex->kind == '}')) {
         lex_next(lex);
         bool raw = str_is(lex_text(lex), ".source_begin");
+        uint64_t line = raw ? window_line(&lex->in, lex->span.from) : first_line;
         if (raw && !lex_skip_past(lex, ".source_end"))
             lex_next(lex);
         if (lex->kind == TOKEN_END)
-            return expected(p, raw ? ".source_end" : "'}' to close the source section");
+            return unclosed(p, raw ? ".source_end" : "'}'", line);
     }
     return true;
 }

@@ -1,6 +1,8 @@
 /* Variables and parameters. */
 #include "parse/grammar.h"
 
+#include <ctype.h>
+
 bool starts_variable(Keyword keyword)
 {
     return keywords[keyword].role == ROLE_SPACE || keyword == KW_ALIGN;
@@ -47,31 +49,50 @@ static bool parse_space(Parser *p, Shape *shape)
     return expect_integer(p, &bank) && expect(p, ']');
 }
 
-/* After .ptr, a space and an alignment describe what is pointed to. */
-static bool parse_specifier(Parser *p, Shape *shape, bool *pointee)
+/* pointer := ".ptr" [space] [".align" INT], of what is pointed to */
+static bool parse_pointer(Parser *p, Shape *shape)
+{
+    Lexer *lex = &p->lex;
+    uint64_t align;
+    shape->pointer = true;
+    if (lex_peek(lex) == '.') {
+        lex_next(lex);
+        const KeywordInfo *info = &keywords[lex->keyword];
+        if (info->opaque ||
+            (info->role == ROLE_SPACE && lex->keyword != KW_PARAM && lex->keyword != KW_REG))
+            shape->pointee = lex->keyword;
+        else
+            lex_back(lex);
+    }
+    return !lex_accept_keyword(lex, KW_ALIGN) || parse_alignment(p, &align);
+}
+
+static bool parse_specifier(Parser *p, Shape *shape)
 {
     Keyword keyword = p->lex.keyword;
     Role role = keywords[keyword].role;
-    uint64_t ignored;
     emit_feature(p, &keywords[keyword].feature);
+    shape->aligned_late |= keyword == KW_ALIGN && shape->type;
     if (keyword == KW_ALIGN)
-        return parse_alignment(p, *pointee ? &ignored : &shape->align);
+        return parse_alignment(p, &shape->align);
     if (keyword == KW_ATTRIBUTE)
         return parse_attribute(p, shape);
+    if (keyword == KW_PTR && shape->type && !shape->pointer)
+        return parse_pointer(p, shape);
     if (role == ROLE_SPACE && !shape->space)
         return parse_space(p, shape);
-    if (role == ROLE_TYPE && !shape->type)
+    if (role == ROLE_TYPE && !shape->type && shape->space)
         shape->type = keyword;
     else if (role == ROLE_VECTOR && !shape->type)
         shape->lanes = keywords[keyword].size;
-    else if (keyword == KW_PTR && shape->type)
-        *pointee = true;
-    else if (keyword == KW_NONE && !misplaced(p, "here"))
-        shape->type = shape->type ? shape->type : KW_B8; /* it may have been a new type */
-    else if (keyword == KW_NONE)
+    else if (keyword != KW_NONE)
+        return expected(p, shape->type    ? "a name"
+                           : shape->space ? "a type"
+                                          : "a state space, such as .param");
+    else if (misplaced(p, "here"))
         return false;
-    else if (!*pointee || (role != ROLE_SPACE && !keywords[keyword].opaque))
-        return expected(p, shape->type ? "a name" : "a type");
+    else if (!shape->type)
+        shape->type = KW_B8; /* it may have been a new type */
     return true;
 }
 
@@ -79,10 +100,9 @@ static bool parse_specifier(Parser *p, Shape *shape, bool *pointee)
 static bool parse_specifiers(Parser *p, Shape *shape)
 {
     Lexer *lex = &p->lex;
-    bool pointee = false;
     shape->lanes = 1;
     for (;; lex_next(lex)) {
-        if (!parse_specifier(p, shape, &pointee))
+        if (!parse_specifier(p, shape))
             return false;
         if (lex_peek(lex) != '.')
             break;
@@ -96,57 +116,57 @@ static bool parse_specifiers(Parser *p, Shape *shape)
     return true;
 }
 
-/* extent := "<" INT ">" | {"[" [INT] "]"} */
-static bool parse_extent(Parser *p, Shape *shape, bool *several)
+/* extent := "[" [INT] "]" {"[" INT "]"}, or nothing; a parameter has at most one */
+static bool parse_extent(Parser *p, Shape *shape, bool param)
 {
     Lexer *lex = &p->lex;
     uint64_t count;
     shape->count = 1;
     shape->array = false;
-    if ((*several = lex_accept(lex, '<')))
-        return expect_integer(p, &count) && expect(p, '>');
-    while (lex_accept(lex, '[')) {
+    while (!(param && shape->array) && lex_accept(lex, '[')) {
         count = 0;
         if (!lex_accept(lex, ']') && !(expect_integer(p, &count) && expect(p, ']')))
             return false;
-        shape->count *= count;
+        if (shape->array && !count)
+            FLAG_TOKEN(p, RULE_INVALID_DECLARATION,
+                       "only the first size of an array can be left out");
+        shape->count *= shape->array && !count ? 1 : count;
         shape->array = true;
     }
     return true;
 }
 
-static bool parse_param(Parser *p, Function *function)
+static bool parse_param(Parser *p, Function *function, bool result)
 {
     Lexer *lex = &p->lex;
-    Shape shape = {0};
-    bool several;
+    Shape *shape = &PUSH(lex->in.scope, function->params);
+    *shape = (Shape){0};
     if (lex_next(lex) != TOKEN_KEYWORD)
         return expected(p, "a parameter, starting with .param");
-    if (!parse_specifiers(p, &shape) || !expect_name_or_sink(p, "a parameter name"))
+    if (!parse_specifiers(p, shape) || !expect_name_or_sink(p, "a parameter name"))
         return false;
-    if (function->entry && shape.space != KW_PARAM)
-        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "a kernel's parameter must be in .param space");
-    if (!function->entry && shape.space == KW_PARAM)
+    uint64_t name = lex->span.from;
+    if (!function->entry && shape->space == KW_PARAM)
         emit_feature(p, &syntaxes[SYNTAX_FUNC_PARAM_SPACE]);
     if (!p->depth)
         emit_name(p, EVENT_LOCAL, 1);
-    if (!parse_extent(p, &shape, &several))
+    if (!parse_extent(p, shape, true))
         return false;
-    if (!shape.count && function->entry)
-        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "a kernel's array parameter needs a size");
-    else if (!shape.count)
+    const char *fault = param_fault(shape, function->entry, !result && lex_peek(lex) != ',');
+    if (fault)
+        FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name, "%s", fault);
+    else if (!shape->count)
         emit_feature(p, &syntaxes[SYNTAX_UNSIZED_PARAM]);
-    PUSH(lex->in.scope, function->params) = shape;
     return true;
 }
 
 /* params := "(" [param {"," param}] ")" */
-bool parse_params(Parser *p, Function *function)
+bool parse_params(Parser *p, Function *function, bool results)
 {
     if (lex_accept(&p->lex, ')'))
         return true;
     do
-        if (!parse_param(p, function))
+        if (!parse_param(p, function, results))
             return false;
     while (lex_accept(&p->lex, ','));
     return expect(p, ')');
@@ -159,15 +179,16 @@ static void look_for_operators(Parser *p, Str code)
     const char *end = code.ptr + code.len;
     for (const char *c = code.ptr; (c = memchr(c, '(', (size_t)(end - c))); c++) {
         const char *word = c, *floor = c - min_size((size_t)(c - w->text), WINDOW_MARGIN / 2);
-        while (word > floor && word[-1] == ' ')
+        while (word > floor && isspace((unsigned char)word[-1]))
             word--;
         while (word > floor && is_word(word[-1]))
             word--;
         if (!is_word(*word))
             continue;
-        Syntax syntax = !is_digit(*word) ? SYNTAX_INITIAL_GENERIC
-                        : is_digit(c[1]) ? SYNTAX_INITIAL_MASK_INT
-                                         : SYNTAX_INITIAL_MASK;
+        char inside = c[1 + min_size(strspn(c + 1, " \t\r\n"), WINDOW_MARGIN / 2)];
+        Syntax syntax = !is_digit(*word)                       ? SYNTAX_INITIAL_GENERIC
+                        : is_word(inside) && !is_digit(inside) ? SYNTAX_INITIAL_MASK
+                                                               : SYNTAX_INITIAL_MASK_INT;
         uint64_t at = w->base + (uint64_t)(word - w->text);
         emit(p, &(Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
     }
@@ -177,7 +198,7 @@ static void look_for_operators(Parser *p, Str code)
 static bool parse_initialiser(Parser *p)
 {
     Lexer *lex = &p->lex;
-    for (size_t nest = 0, tokens = 0;; tokens++) {
+    for (size_t nest = 0, parentheses = 0, tokens = 0;; tokens++) {
         int kind = nest ? skim(p, look_for_operators) : lex_next(lex);
         if (!nest && kind == '(')
             look_for_operators(p, lex_text(lex));
@@ -185,7 +206,12 @@ static bool parse_initialiser(Parser *p)
             emit_name(p, EVENT_REFERENCE, 1);
         if (kind == TOKEN_END || kind == TOKEN_STRING || (nest && kind == ';'))
             return expected(p, nest ? "a number or '}'" : "a value or ';'");
-        if (!nest && (kind == ';' || kind == ',' || kind == '}' || kind == TOKEN_KEYWORD)) {
+        parentheses += nest ? 0 : (size_t)(kind == '(') - (kind == ')');
+        bool cast = parentheses && keywords[lex->keyword].role == ROLE_TYPE;
+        if (!nest &&
+            (kind == ';' || kind == ',' || kind == '}' || (kind == TOKEN_KEYWORD && !cast))) {
+            if (parentheses)
+                return expected(p, "matching parentheses");
             lex_back(lex);
             return tokens || expected(p, "a value");
         }
@@ -193,26 +219,11 @@ static bool parse_initialiser(Parser *p)
     }
 }
 
-static const char *variable_fault(const Parser *p, const Shape *shape)
-{
-    bool external = shape->linkage == KW_EXTERN;
-    if (shape->initialised && external)
-        return "an .extern variable cannot have an initialiser";
-    if (shape->initialised && shape->space != KW_GLOBAL && shape->space != KW_CONST)
-        return "only .global and .const variables can have an initialiser";
-    if (!shape->count && !shape->initialised && !external && !p->depth)
-        return "an array that is not .extern needs a size or an initialiser";
-    if (shape->linkage == KW_COMMON && shape->space != KW_GLOBAL)
-        return "a .common variable must be .global";
-    return shape->space == KW_PARAM && !p->depth ? "a .param variable cannot be at module scope"
-                                                 : NULL;
-}
-
-/* variable := NAME extent ["=" initialiser] */
+/* variable := NAME ("<" INT ">" | extent) ["=" initialiser] */
 static bool parse_variable(Parser *p, Shape shape)
 {
     Lexer *lex = &p->lex;
-    bool several;
+    uint64_t count;
     if (!expect_name(p, "a name"))
         return false;
     Span name = lex->span;
@@ -221,10 +232,12 @@ static bool parse_variable(Parser *p, Shape shape)
         emit_name(p, EVENT_LOCAL, p->depth);
     else if (shape.space == KW_LOCAL || shape.space == KW_REG)
         emit_feature(p, &syntaxes[SYNTAX_MODULE_LOCAL]);
-    if (!parse_extent(p, &shape, &several))
+    bool several = lex_accept(lex, '<');
+    shape.count = 1;
+    if (several ? !expect_integer(p, &count) || !expect(p, '>') : !parse_extent(p, &shape, false))
         return false;
     shape.initialised = lex_accept(lex, '=');
-    const char *fault = variable_fault(p, &shape);
+    const char *fault = variable_fault(&shape, p->depth);
     if (fault)
         FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
     if (!p->depth)
@@ -245,9 +258,13 @@ bool parse_variables(Parser *p, Keyword linkage)
     size_t errors = p->lex.in.findings->errors;
     if (!parse_specifiers(p, &shape))
         return false;
-    if (p->depth && p->lex.in.findings->errors == errors)
+    Shape single = shape;
+    single.count = 1;
+    if (p->depth && p->lex.in.findings->errors == errors && !variable_fault(&single, true))
         forms_add(p->forms,
                   window_text(&p->lex.in, (Span){start, p->lex.span.to})); /* for the fast path */
+    if (lex_accept(&p->lex, ';'))
+        return true; /* ptxas lets the list be empty */
     do
         if (!parse_variable(p, shape))
             return false;

@@ -95,11 +95,11 @@ INLINE size_t pass_text(View v, size_t at, Str text)
     return at && memcmp(v.text + at, text.ptr, text.len) == 0 ? at + text.len : 0;
 }
 
-INLINE size_t pass_loc(View v, size_t at)
+INLINE size_t pass_loc(View v, size_t at, bool inlining)
 {
     at = pass_position(v, pass_text(v, at, STR(".loc")));
     size_t label = pass_text(v, at, STR(", function_name $"));
-    if (label && is_word(v.text[label])) {
+    if (label && inlining && is_word(v.text[label])) {
         while (is_word(v.text[label]))
             label++;
         return label < v.limit ? pass_position(v, pass_text(v, label, STR(", inlined_at"))) : 0;
@@ -145,7 +145,8 @@ INLINE size_t pass_other(Parser *p, View v, size_t pos)
     if (c[0] == '$')
         return pass_label(v, at);
     if (c[0] == '.')
-        return p->seen_loc && c[1] == 'l' ? pass_loc(v, at) : pass_declaration(v, at, maps->names);
+        return p->seen_loc && c[1] == 'l' ? pass_loc(v, at, p->seen_inlining)
+                                          : pass_declaration(v, at, maps->names);
     if (c[0] == '/' && c[1] == '/' && !maps->odd) {
         size_t end = bits_next(maps->newline, at, v.limit, 0);
         return end < v.limit ? end : 0;

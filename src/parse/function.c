@@ -36,6 +36,7 @@ bool parse_alias(Parser *p)
     emit_token(p, EVENT_ALIAS, 0);
     if (!expect(p, ',') || !expect_name(p, "a function name"))
         return false;
+    emit_token(p, EVENT_ALIASEE, 0);
     emit_name(p, EVENT_REFERENCE, 0);
     return expect(p, ';');
 }
@@ -61,6 +62,13 @@ static bool parse_operand(Parser *p, Setting *setting)
     return true;
 }
 
+static void skip_operands(Parser *p)
+{
+    for (int c;
+         (c = lex_peek(&p->lex)) != '.' && c != '{' && c != ';' && c != '}' && c != TOKEN_END;)
+        lex_next(&p->lex);
+}
+
 /* directive := KEYWORD [operand {"," operand}] */
 static bool parse_directive(Parser *p, Function *function)
 {
@@ -75,17 +83,16 @@ static bool parse_directive(Parser *p, Function *function)
             directive.operands.from = lex->span.from;
         directive.operands.to = directive.span.to = lex->span.to;
     }
+    if (seen && lex_accept(lex, ',')) {
+        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "%s takes at most %u number%s",
+                             keyword_name(directive.setting.keyword), most, plural(most)),
+                  "remove the comma; directives need none between them");
+        skip_operands(p);
+    }
     if (keywords[directive.setting.keyword].where & IN_PROTOTYPE)
         function->prototype_end = directive.span.to;
     PUSH(lex->in.scope, function->directives) = directive;
     return true;
-}
-
-static void skip_operands(Parser *p)
-{
-    for (int c;
-         (c = lex_peek(&p->lex)) != '.' && c != '{' && c != ';' && c != '}' && c != TOKEN_END;)
-        lex_next(&p->lex);
 }
 
 static void check_order(Parser *p, const Function *function)
@@ -167,7 +174,7 @@ static bool parse_signature(Parser *p, Function *function, Buf *name)
     if (!function->entry && lex_accept_keyword(lex, KW_ATTRIBUTE) &&
         !parse_attribute(p, &attributes))
         return false;
-    if (!function->entry && lex_accept(lex, '(') && !parse_params(p, function))
+    if (!function->entry && lex_accept(lex, '(') && !parse_params(p, function, true))
         return false;
     function->results = function->params.len;
     if (!(p->depth ? expect_name_or_sink : expect_name)(p, "a function name"))
@@ -183,7 +190,7 @@ static bool parse_signature(Parser *p, Function *function, Buf *name)
         return true;
     if (function->entry)
         emit_feature(p, &syntaxes[SYNTAX_ENTRY_PARAMS]);
-    bool good = parse_params(p, function);
+    bool good = parse_params(p, function, false);
     function->prototype_end = lex->span.to;
     return good;
 }

@@ -6,13 +6,17 @@ void emit_token(Parser *p, EventKind kind, uint64_t number)
          &(Event){.kind = kind, .span = p->lex.span, .text = lex_text(&p->lex), .number = number});
 }
 
-static const char *advice_on(const Lexer *lex)
+static const char *advice_on(const Parser *p, const char *what)
 {
+    const Lexer *lex = &p->lex;
+    if (lex->span.from == p->name_end && lex_text(lex).ptr[0] == '.' && !lex->keyword)
+        return "a name cannot hold a dot; rename the symbol";
     if (lex->kind == TOKEN_END)
         return "the file ends too soon; see whether the program that wrote it failed";
     if (lex->kind == TOKEN_NUMBER && str_ends(lex_text(lex), "."))
         return "put a space between a number and the directive after it";
-    if (lex->kind == ';')
+    if (lex->kind == ';' &&
+        (strstr(what, "directive") || strstr(what, "instruction") || strstr(what, "labels")))
         return "remove the ';': only instructions, declarations and .pragma end in one";
     return rules[RULE_SYNTAX].fix;
 }
@@ -24,11 +28,17 @@ bool expected(Parser *p, const char *what)
             ? FLAG_TOKEN(p, RULE_SYNTAX, "expected %s, found the end of the input", what)
             : FLAG_TOKEN(p, RULE_SYNTAX, "expected %s, found '%.*s'", what,
                          WORD_ARG(lex_text(&p->lex)));
-    with_help(finding, "%s", advice_on(&p->lex));
+    with_help(finding, "%s", advice_on(p, what));
     p->lex.in.findings->closed |= p->lex.kind == TOKEN_END;
     p->broken = true;
     lex_back(&p->lex);
     return false;
+}
+
+bool unclosed(Parser *p, const char *closer, uint64_t line)
+{
+    return expected(
+        p, format(p->lex.in.scope, "%s to close what began on line %zu", closer, (size_t)line));
 }
 
 bool expect(Parser *p, char c)
@@ -44,6 +54,7 @@ bool expect_name(Parser *p, const char *what)
     if (lex_next(&p->lex) != TOKEN_NAME)
         return expected(p, what);
     Str name = lex_text(&p->lex);
+    p->name_end = p->lex.span.to;
     if (!str_is(name, "WARP_SZ") && !str_is(name, "function_name") && !str_is(name, "inlined_at"))
         return true;
     with_help(FLAG_TOKEN(p, RULE_SYNTAX, "'%.*s' is a reserved word", STR_ARG(name)),
@@ -71,10 +82,15 @@ bool misplaced(Parser *p, const char *here)
         emit_token(p, EVENT_UNKNOWN, 0);
         return false;
     }
+    if (keyword == KW_NONE && p->lex.span.from == p->name_end) {
+        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
+                  "rename the symbol; '_' and '$' are allowed");
+        return true;
+    }
     if (keyword == KW_NONE) {
         const char *nearest = keyword_nearest(word);
         with_help(FLAG_TOKEN(p, RULE_SYNTAX, "unknown directive '%.*s'", WORD_ARG(word)),
-                  nearest ? "did you mean %s?" : "remove it; a symbol cannot hold a dot", nearest);
+                  nearest ? "did you mean %s?" : "remove it", nearest);
         return true;
     }
     Finding *finding =

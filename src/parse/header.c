@@ -79,7 +79,7 @@ static void parse_version(Parser *p)
     if (!p->header.version)
         with_help(FLAG_TOKEN(p, RULE_MODULE_HEADER,
                              "expected a version such as 8.0 right after .version"),
-                  "write both on one line, as in '.version 8.0'");
+                  "write the major and the minor number, on the same line: '.version 8.0'");
     if (lex->kind != TOKEN_NUMBER)
         lex_back(lex);
 }

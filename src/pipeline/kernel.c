@@ -29,10 +29,13 @@ static void add_pragma(Pass *pass, const Window *in, const Function *function, c
         PUSH(pass->scope, pass->added) = text;
 }
 
-/* A replacement with no directives of its own keeps those of the kernel it replaces. */
+/* A replacement with no tuning directives of its own keeps those of the kernel it replaces. */
 static const Heirloom *heirloom_of(const Pass *pass, const Function *function)
 {
-    return pass->cut && !function->directives.len ? pass->cut->heirloom : NULL;
+    EACH (const Directive, directive, function->directives)
+        if (keywords[directive->setting.keyword].settable)
+            return NULL;
+    return pass->cut ? pass->cut->heirloom : NULL;
 }
 
 static void inherit(Wanted *wanted, const Heirloom *heirloom)

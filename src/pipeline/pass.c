@@ -162,6 +162,8 @@ static void conclude(Pass *pass)
     outcome->debug = validator->options & 1U << OPTION_DEBUG;
     outcome->usage = pass->matcher->usage;
     outcome->complete = !pass->parser->broken && !outcome->findings->closed;
+    if (!setup->lint_input && wanted->version == validator->result.version)
+        validator->result.version_cause = wanted->version_cause;
     if (!pass->mixed)
         validate_end(validator, outcome->complete, setup->verified);
 }

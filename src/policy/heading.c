@@ -9,10 +9,8 @@ const char *heading_drops(const Heading *heading, Option option)
 
 static void set_version(Heading *heading, Version version, const char *cause)
 {
-    if (heading->version != version) {
-        heading->version = version;
-        heading->version_cause = cause;
-    }
+    heading->version = version;
+    heading->version_cause = cause;
 }
 
 void heading_settle(Heading *heading, const Policy *policy, Version input, Floor floor)
@@ -31,6 +29,8 @@ void heading_settle(Heading *heading, const Policy *policy, Version input, Floor
             set_version(heading, version_round_up(floor.all), heading->target_cause);
     }
     /* What then needs more is reported by the validator, each at its own place. */
-    if (policy->max_version && heading->version > policy->max_version)
+    if (policy->max_version &&
+        (heading->version > policy->max_version ||
+         (heading->version == policy->max_version && floor.all > heading->version)))
         set_version(heading, policy->max_version, "\"max_version\"");
 }

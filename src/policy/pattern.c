@@ -135,9 +135,10 @@ bool path_matches(const char *glob, const char *path)
     while (strncmp(glob, "./", 2) == 0 || strncmp(glob, "**/", 3) == 0)
         glob = strchr(glob, '/') + 1;
     while (!matches_from(glob, path)) {
-        path = strchr(path, '/');
-        if (!path++)
+        const char *slash = strchr(path, '/');
+        if (!slash)
             return false;
+        path = slash + 1;
     }
     return true;
 }

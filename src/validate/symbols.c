@@ -87,10 +87,15 @@ void symbols_add_variable(Symbols *symbols, const Event *event)
         return; /* x<4> declares x0 to x3, not x */
     const Shape *shape = event->shape;
     bool added, defines = shape->linkage != KW_EXTERN;
+    uint32_t signature = shape->space | shape->type << 8 | shape->lanes << 16;
     Symbol *symbol = map_add(symbols, digest_of(event->text), &added);
     if (!added && (symbol->kind != SYMBOL_VARIABLE || (symbol->defined && defines)))
         FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
                 "'%.*s' is already defined on line %" PRIu64, WORD_ARG(event->text), symbol->line);
+    else if (!added && symbol->signature != signature)
+        FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                "'%.*s' has another type or space on line %" PRIu64, WORD_ARG(event->text),
+                symbol->line);
     else if (!added && defines && shape->linkage == KW_NONE)
         with_help(FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
                           "'%.*s' is declared .extern on line %" PRIu64, WORD_ARG(event->text),
@@ -99,15 +104,35 @@ void symbols_add_variable(Symbols *symbols, const Event *event)
     else if (added || defines)
         *symbol =
             (Symbol){.line = window_line(event->in, event->span.from),
+                     .signature = signature,
                      .defined = defines,
                      .dynamic_shared = !defines && shape->space == KW_SHARED && !shape->count};
 }
 
-void symbols_add_alias(Symbols *symbols, const Event *event)
+const Symbol *symbols_add_alias(Symbols *symbols, const Event *event)
 {
     Symbol *symbol = symbols_find(symbols, event->text);
-    if (symbol)
+    if (symbol && symbol->kind == SYMBOL_FUNC && !symbol->defined) {
         set_defined(symbol);
+        return symbol;
+    }
+    with_help(FLAG_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
+                      "'%.*s' cannot be an alias", WORD_ARG(event->text)),
+              "declare it before this as a .func without a body");
+    return NULL;
+}
+
+void symbols_check_aliasee(const Symbols *symbols, const Symbol *alias, const Event *event)
+{
+    const Symbol *symbol = symbols_find(symbols, event->text);
+    if (!symbol || symbol->kind != SYMBOL_FUNC || symbol->linkage == KW_WEAK ||
+        symbol->linkage == KW_EXTERN)
+        with_help(FLAG_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
+                          "'%.*s' cannot have an alias", WORD_ARG(event->text)),
+                  "name a .func of this module that is not .weak");
+    else if (symbol->signature != alias->signature)
+        FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                "'%.*s' and its alias differ in their parameters", WORD_ARG(event->text));
 }
 
 void symbols_check(const Symbols *symbols, Findings *findings)

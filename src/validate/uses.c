@@ -70,7 +70,7 @@ Need use_need(const Use *use, const Heading *heading)
     return need_on(use, target, heading->target_cause != NULL);
 }
 
-Floor uses_floor(const Uses *uses, const Heading *heading)
+Floor uses_floor(const Uses *uses, const Heading *heading, Version input)
 {
     Floor floor = {.all = heading->target ? heading->target->since : 0};
     for (size_t i = 0; i < uses->map.len; i++) {
@@ -78,6 +78,8 @@ Floor uses_floor(const Uses *uses, const Heading *heading)
         Need need = use_need(use, heading);
         if (!need.on_target)
             continue;
+        if (use->kind == USE_FORM && need.since != input)
+            need.since = version_documented(need.since);
         floor.all = version_max(floor.all, need.since);
         if (use->cause && need.since > floor.added)
             floor = (Floor){floor.all, need.since, use->cause};
@@ -200,7 +202,9 @@ void uses_check(const Uses *uses, const Heading *input, const Heading *result, b
         if (!need.on_target)
             lacks_target(findings, use, input, result);
         else if (need.since > result->version)
-            lacks_version(findings, use, need.since, result);
+            lacks_version(findings, use,
+                          use->kind == USE_FORM ? version_documented(need.since) : need.since,
+                          result);
         else if (is_outdated(need, result->version))
             outdated(findings, use, need, input, result);
         else if (!need.known && !verified)

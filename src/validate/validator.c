@@ -67,7 +67,7 @@ static void begin_body(Validator *v, const Function *function, const Tuning *tun
 void validate_function(Validator *v, const Window *in, const Function *function,
                        const Tuning *tuning)
 {
-    const Symbol *symbol = symbols_add_function(&v->symbols, in, function);
+    Symbol *symbol = symbols_add_function(&v->symbols, in, function);
     tuning_check(in, function, tuning, v->limits);
     EACH (const Directive, directive, function->directives) {
         Keyword keyword = directive->setting.keyword;
@@ -79,6 +79,10 @@ void validate_function(Validator *v, const Window *in, const Function *function,
     }
     if (function->entry && function->defined)
         check_param_size(v, in, function);
+    else if (function->entry)
+        note_feature(v, in, function->name_span.from, &syntaxes[SYNTAX_ENTRY_PROTOTYPE], NULL);
+    EACH (const Shape, shape, function->params)
+        symbol->dynamic_shared |= shape->pointee == KW_SHARED;
     if (function->defined)
         begin_body(v, function, tuning, symbol);
 }
@@ -138,7 +142,7 @@ static void on_section(Validator *v, const Event *event)
 
 static void on_loc(Validator *v, const Event *event)
 {
-    if (!v->loc_at.file)
+    if (!v->loc_at.file && event->number == KW_LOC)
         v->loc_at = place_keep(v->scope, window_place(event->in, event->span.from));
 }
 
@@ -149,7 +153,13 @@ static void on_pragma(Validator *v, const Event *event)
 
 static void on_alias(Validator *v, const Event *event)
 {
-    symbols_add_alias(&v->symbols, event);
+    v->alias = symbols_add_alias(&v->symbols, event);
+}
+
+static void on_aliasee(Validator *v, const Event *event)
+{
+    if (v->alias)
+        symbols_check_aliasee(&v->symbols, v->alias, event);
 }
 
 static void on_body_end(Validator *v, const Event *event)
@@ -165,6 +175,7 @@ void validate_event(Validator *v, const Event *event)
         [EVENT_BODY_END] = on_body_end,
         [EVENT_VARIABLE] = on_variable,
         [EVENT_ALIAS] = on_alias,
+        [EVENT_ALIASEE] = on_aliasee,
         [EVENT_SECTION] = on_section,
         [EVENT_FILE] = on_file,
         [EVENT_LOC] = on_loc,
@@ -190,7 +201,7 @@ bool validator_wants_names(const Validator *v)
 
 Floor validator_floor(const Validator *v, const Heading *heading)
 {
-    Floor floor = uses_floor(&v->uses, heading);
+    Floor floor = uses_floor(&v->uses, heading, v->input.version);
     if (floor.all < syntaxes[SYNTAX_KERNEL_ADDRESS].since)
         floor.all = version_max(floor.all, hazards_floor(&v->uses, v->input.version));
     return floor;

@@ -5,17 +5,22 @@
 #include "rewrite/diff.h"
 #include "support/rewrite.h"
 
+#define JSON(...) #__VA_ARGS__
+
+/* clang-format off */
 static const char *const policies[] = {
-    "{}",
-    "{\"target\": \"sm_90\", \"debug\": false, \"kernels\": [{\"match\": \"*\", \"maxnreg\": 64, "
-    "\"minnctapersm\": null,"
-    "\"explicitcluster\": true, \"pragma\": [\"nounroll\", \"enable_smem_spilling\"]}]}",
-    "{\"version\": \"lowest\", \"kernels\": [{\"match\": \"k*\", \"target\": \"sm_75\"}, "
-    "{\"regex\": \".\", \"when\": \"sm_70+\","
-    "\"reqntid\": [8, 8], \"maxntid\": null, \"maxnreg\": null, \"allow\": \"loosened-bound\"}]}",
-    "{\"max_version\": \"8.0\", \"inject\": \"tests/fuzz/injected.ptx\", \"kernels\": [{\"match\": "
-    "\"*\", \"maxntid\": 64, \"if_absent\": true}]}",
+    JSON({}),
+    JSON({"target": "sm_90", "debug": false,
+          "kernels": [{"match": "*", "maxnreg": 64, "minnctapersm": null, "explicitcluster": true,
+                       "pragma": ["nounroll", "enable_smem_spilling"]}]}),
+    JSON({"version": "lowest",
+          "kernels": [{"match": "k*", "target": "sm_75"},
+                      {"regex": ".", "when": "sm_70+", "reqntid": [8, 8], "maxntid": null,
+                       "maxnreg": null, "allow": "loosened-bound"}]}),
+    JSON({"max_version": "8.0", "inject": "tests/fuzz/injected.ptx",
+          "kernels": [{"match": "*", "maxntid": 64, "if_absent": true}]}),
 };
+/* clang-format on */
 
 static void check_diff(Scope *scope, const Setup *setup, Str input, bool changed)
 {
