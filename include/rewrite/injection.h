@@ -16,7 +16,8 @@ typedef struct {
 
 /* From EVENT_FUNCTION or EVENT_VARIABLE. */
 Signature signature_of(Scope *scope, const Event *event);
-bool signatures_agree(const Signature *a, const Signature *b);
+/* Whether `ours`, which is injected, can stand in for `theirs`. */
+bool signatures_agree(const Signature *ours, const Signature *theirs);
 /* As PTX, without parameter names. */
 const char *signature_text(Scope *scope, const Signature *signature, const char *name);
 

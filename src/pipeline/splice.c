@@ -24,7 +24,9 @@ static void require_header(const Pass *pass, const Injected *injected)
 {
     if (!injected->version)
         return;
-    const char *name = format(pass->scope, "the header of %s", injected->path);
+    const char *name =
+        format(pass->scope, "the %s module %s",
+               injected->target ? injected->target->name : "injected", injected->path);
     Use *use = uses_note(&pass->validator->uses, (Use){.kind = USE_MODULE,
                                                        .name = str_of(name),
                                                        .target = injected->target,
@@ -67,6 +69,17 @@ static Str render(Pass *pass, Scope *scope, const Cut *cut)
     return buf_str(&text);
 }
 
+/* A variable's linkage comes first, and that of the one it replaces stays. */
+static Str with_linkage(Scope *scope, Str variable, Keyword own, Keyword linkage)
+{
+    if (own == linkage)
+        return variable;
+    if (own && str_starts(variable, keyword_name(own)))
+        variable = str_trim(str_after(variable, strlen(keyword_name(own))));
+    return linkage ? str_of(format(scope, "%s %.*s", keyword_name(linkage), STR_ARG(variable)))
+                   : variable;
+}
+
 static void add_lines(Buf *out, Str text, const char *line_end)
 {
     /* A lone CR would not end a // comment. */
@@ -89,6 +102,16 @@ static bool is_unchanged(Scope *scope, const Window *in, Span old, Str new)
     return str_equal(buf_str(&text), new);
 }
 
+/* ptxas and nvlink accept the sections, which are still right about all the other functions. */
+static void check_debug_info(const Pass *pass, const Cut *cut)
+{
+    if (cut->drops_body && (pass->validator->options & 1U << OPTION_DEBUG))
+        with_help(FLAG_AT(pass->editor->in, RULE_INCOMPLETE_DEBUG_INFO, cut->old.from,
+                          "the debug sections go on describing the '%.60s' that is replaced",
+                          cut->injected->name),
+                  "in the source, only declare the function; or compile with -lineinfo");
+}
+
 static void inject(Pass *pass, const Cut *cut)
 {
     Scope *scope = scope_child(pass->scope);
@@ -96,16 +119,22 @@ static void inject(Pass *pass, const Cut *cut)
     bool inserted = cut->old.from == cut->old.to;
     Buf text = {.scope = scope};
     add_lines(&text, inserted ? STR("\n\n") : STR(""), in->line_end);
-    add_lines(&text, render(pass, scope, cut), in->line_end);
+    Str item = render(pass, scope, cut);
+    if (cut->heirloom && !cut->injected->prototype_end)
+        item = with_linkage(scope, item, cut->injected->linkage, cut->heirloom->linkage);
+    add_lines(&text, item, in->line_end);
     /* A prototype that ends in a name must not run into what follows. */
     if (inserted && !isspace((unsigned char)*window_at(in, cut->old.from)))
         buf_puts(&text, in->line_end);
     if (!is_unchanged(scope, in, cut->old, buf_str(&text))) {
         const char *name = cut->injected->name;
-        const char *new = format(scope, "'%.60s' as in %s", name, cut->injected->path);
+        const char *new =
+            format(scope, "%s'%.60s' as in %s", cut->prototype ? "a declaration of " : "", name,
+                   cut->injected->path);
         editor_tell(pass->editor, cut->old.from,
                     str_of(inserted ? "" : format(scope, "the module's '%.60s'", name)),
                     str_of(new), cause);
+        check_debug_info(pass, cut);
         editor_replace(pass->editor, cut->old, buf_str(&text));
     }
     release(scope);

@@ -85,8 +85,9 @@ static const char *name_of(const Split *s, NodeId node)
 /* What compilers make for string literals, virtual tables and constant initial values. */
 static bool is_literal(const Split *s, NodeId node)
 {
-    static const char *const prefixes[] = {"$str", "_$_str",     "__unnamed_",
-                                           "_ZTV", "__const_$_", "__const$"};
+    static const char *const prefixes[] = {
+        "$str", "_$_str", "__unnamed_", "__PRETTY_FUNCTION__", "__FUNCTION__", "__func__",
+        "_ZTV", "_ZTT",   "_ZTC",       "__const_$_",          "__const$"};
     Buf name = {.scope = s->scope};
     graph_name(s->survey->graph, node, s->job->source, &name);
     bool literal = false;

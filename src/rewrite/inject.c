@@ -123,10 +123,21 @@ static void check_sites(Planner *p, size_t offer)
     }
 }
 
+/* By something that stays: the body of a replaced function goes, and its calls with it. */
+static bool is_still_used(const Planner *p, NodeId node)
+{
+    for (NodeId user = 1; user <= p->graph->nodes.len; user++)
+        EACH_EDGE (edge, p->graph, user)
+            if (edge->to == node &&
+                !(is_offer(p, user) && offer_at(p, user - 1)->signature.defined))
+                return true;
+    return false;
+}
+
 static void check_clones(const Planner *p)
 {
     EACH (const Clone, clone, p->clones)
-        if (graph_node(p->graph, clone->node)->last_user)
+        if (is_still_used(p, clone->node))
             flag(p->findings, RULE_INJECT_CLONE, clone->place,
                  "this clone would go on being called instead of the injected '%.60s'",
                  offer_at(p, clone->offer)->injected.name);
@@ -148,8 +159,9 @@ static void check_calls(const Planner *p)
 static void add_cut(Planner *p, size_t offer, const Item *item, Span old, bool prototype)
 {
     Slot *slot = &p->slots[offer];
-    PUSH(p->scope, p->cuts) =
-        (Cut){item->after, old, &offer_at(p, offer)->injected, prototype, slot->heirloom};
+    bool drops_body = old.to > old.from && item->kind == ITEM_FUNCTION && item->defines;
+    PUSH(p->scope, p->cuts) = (Cut){
+        item->after, old, &offer_at(p, offer)->injected, prototype, slot->heirloom, drops_body};
     p->declared[offer + 1] = p->used[offer] = true;
     slot->placed |= !prototype;
 }

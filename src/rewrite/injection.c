@@ -26,16 +26,28 @@ Signature signature_of(Scope *scope, const Event *event)
     return signature;
 }
 
-bool signatures_agree(const Signature *a, const Signature *b)
+/* The module's code may rely on a variable's alignment, and the host on its being managed. */
+static bool variables_agree(const Shape *ours, const Shape *theirs)
 {
-    if (a->function != b->function || a->entry != b->entry || a->results != b->results ||
-        a->shapes.len != b->shapes.len)
+    bool open = !ours->count || !theirs->count;
+    return (open || shape_size(ours) == shape_size(theirs)) &&
+           (ours->linkage == KW_EXTERN ||
+            (ours->align >= theirs->align && ours->managed == theirs->managed));
+}
+
+static bool parameters_agree(const Shape *ours, const Shape *theirs)
+{
+    return shape_size(ours) == shape_size(theirs) && ours->align == theirs->align;
+}
+
+bool signatures_agree(const Signature *ours, const Signature *theirs)
+{
+    if (ours->function != theirs->function || ours->entry != theirs->entry ||
+        ours->results != theirs->results || ours->shapes.len != theirs->shapes.len)
         return false;
-    for (size_t i = 0; i < a->shapes.len; i++) {
-        const Shape *x = &a->shapes.at[i], *y = &b->shapes.at[i];
-        bool open = !a->function && (!x->count || !y->count);
-        if (x->space != y->space || (!open && shape_size(x) != shape_size(y)) ||
-            (a->function && x->align != y->align))
+    for (size_t i = 0; i < ours->shapes.len; i++) {
+        const Shape *x = &ours->shapes.at[i], *y = &theirs->shapes.at[i];
+        if (x->space != y->space || !(ours->function ? parameters_agree : variables_agree)(x, y))
             return false;
     }
     return true;
@@ -46,6 +58,8 @@ static void put_shapes(Buf *out, const Signature *signature, size_t from, size_t
     for (size_t i = from; i < to; i++) {
         const Shape *shape = &signature->shapes.at[i];
         buf_printf(out, "%s%s ", i > from ? ", " : "", keyword_name(shape->space));
+        if (shape->managed)
+            buf_puts(out, ".attribute(.managed) ");
         if (shape->align != (uint64_t)keywords[shape->type].size * shape->lanes)
             buf_printf(out, ".align %zu ", (size_t)shape->align);
         if (shape->lanes > 1)
@@ -141,6 +155,7 @@ static void begin_offer(Loader *l, const Event *event, Str name)
     l->offer = (Offer){l->file, signature_of(l->scope, event), l->injection->graph->item.node};
     l->offer.injected.name = copy_str(l->scope, name);
     l->offer.injected.place = place_keep(l->scope, window_place(event->in, event->span.from));
+    l->offer.injected.linkage = l->offer.signature.linkage;
     l->offer.injected.prototype_end =
         event->kind == EVENT_FUNCTION ? event->function->prototype_end : 0;
 }
