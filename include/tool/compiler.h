@@ -8,15 +8,23 @@
 
 #include "base/scope.h"
 
+/* A file of device code that clang makes, and the source file that it comes from. */
+typedef struct {
+    const char *path, *source;
+    enum { STAGE_TEXT, STAGE_BITCODE, STAGE_PTX } stage;
+    bool read; /* by a later step: for PTX, by ptxas and so by the hook */
+} Product;
+
 typedef struct {
     bool understood;  /* false: the dry run failed, and the real one should say why */
+    size_t position;  /* of the compiler in the command, which may start with a launcher */
     size_t hooked;    /* the times that the hook has to run */
     const char *hook; /* the name under which ptxpost stands in */
     const char *tool; /* the path of what it stands in for */
-    Strings sources;  /* for clang: each hooked PTX file in the dry run, followed by its source */
-    Strings outputs;  /* for clang: PTX that no tool reads, each followed by its source */
+    Strings outputs;  /* of all the steps */
     Strings depfiles;
-    Strings settings; /* for nvcc: what its profile sets */
+    VEC(Product) products; /* for clang */
+    Strings settings;      /* for nvcc: what its profile sets */
     const char *libdevice;
 } Compile;
 
@@ -26,8 +34,6 @@ Compile compile_inspect(Scope *scope, Strings argv);
 void compile_redirect(Scope *scope, const Compile *compile, const char *folder, Strings *argv,
                       Strings *settings);
 
-/* Splits a line of a dry run into words, as a shell would. */
-Strings compile_words(Scope *scope, Str line);
 /* The index of the word after the last `option`; 0 if there is none. */
 size_t words_find(Strings words, const char *option);
 

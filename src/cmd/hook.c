@@ -8,19 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The folder holds the link that the compiler starts, the orders for it, and a mark for each module
- * done. */
+/* The folder holds the link that the compiler starts, its orders, and a mark for each module. */
 #define FOLDER_VARIABLE "PTXPOST_HOOK"
 
 /* The orders are strings that end in NULs: these, and then pairs of a PTX file and its source. */
-enum {
-    ORDER_TOOL,
-    ORDER_POLICY,
-    ORDER_STRICT,
-    ORDER_VERBOSE,
-    ORDER_SOURCES,
-    ORDERS_SIZE_MAX = 16 << 20
-};
+enum { ORDER_TOOL, ORDER_POLICY, ORDER_STRICT, ORDER_VERBOSE, ORDER_SOURCES };
+enum { ORDERS_SIZE_MAX = 16 << 20 };
 
 /* One policy serves many files, so a rule that matches nothing here is not reported. */
 int hook_rewrite(Scope *scope, const Options *options, const char *from, const char *to,
@@ -56,18 +49,26 @@ static const char *own_path(Scope *scope, const char *program)
     return path_resolve(scope, program);
 }
 
+static void add_order(Buf *orders, const char *order)
+{
+    buf_add(orders, (Str){order, strlen(order) + 1});
+}
+
 const char *hook_install(Scope *scope, const Options *options, const Compile *compile,
                          Strings *settings)
 {
-    const char *folder = path_resolve(scope, temp_folder(scope)->path), *const *flags =
-                                                                            options->value;
+    const char *folder = path_resolve(scope, temp_folder(scope)->path);
+    const char *const *flags = options->value;
     Buf orders = {.scope = scope};
-    Strings first = STRINGS(compile->tool, flags[FLAG_POLICY], flags[FLAG_STRICT] ? "1" : "",
-                            flags[FLAG_VERBOSE] ? "1" : "");
-    for (size_t i = 0; i < first.len + compile->sources.len; i++) {
-        const char *order = i < first.len ? first.at[i] : compile->sources.at[i - first.len];
-        buf_add(&orders, (Str){order, strlen(order) + 1});
-    }
+    add_order(&orders, compile->tool);
+    add_order(&orders, flags[FLAG_POLICY]);
+    add_order(&orders, flags[FLAG_STRICT] ? "1" : "");
+    add_order(&orders, flags[FLAG_VERBOSE] ? "1" : "");
+    EACH (const Product, product, compile->products)
+        if (product->stage == STAGE_PTX) {
+            add_order(&orders, product->path);
+            add_order(&orders, product->source);
+        }
     output_save(scope, format(scope, "%s/orders", folder), buf_str(&orders));
     const char *link = format(scope, "%s/%s", folder, compile->hook);
     if (symlink(own_path(scope, options->program), link) != 0)
@@ -111,8 +112,7 @@ static int run_tool(Scope *scope, Strings argv)
         process_run(scope, argv, (Strings){0}, CAPTURE_NONE, "the CUDA toolkit may be incomplete"));
 }
 
-/* cicc writes into the hook's folder, so that PTX without the policy is never where nvcc wants it.
- */
+/* cicc writes into the hook's folder, so that unedited PTX is never where nvcc looks for it. */
 static int hook_cicc(Scope *scope, const Options *options, Strings argv, const char *folder)
 {
     size_t output = words_find(argv, "-o"), source = words_find(argv, "--orig_src_file_name");

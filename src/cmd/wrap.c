@@ -5,18 +5,19 @@
 
 #include <unistd.h>
 
-static void check_marks(Scope *scope, const Compile *compile, const char *folder, Strings argv)
+/* The next build would take what the compiler wrote for up to date, so it goes. */
+static void check_applied(Scope *scope, const Compile *compile, size_t done, const char *compiler)
 {
-    size_t done = hook_count(scope, folder);
-    if (done >= compile->hooked)
+    if (compile->understood && done >= compile->hooked)
         return;
-    size_t output = words_find(argv, "-o");
-    if (output)
-        temp_claim(scope, argv.at[output]); /* or the next build would take it for up to date */
+    EACH (const char *, path, compile->outputs)
+        temp_claim(scope, *path);
+    if (!compile->understood)
+        fail(scope, "'%s' ran, but its dry run failed, so the policy was not applied", compiler);
     fail(scope,
          "'%s' compiled device code, but the policy was applied to only %zu of its %zu module%s; "
          "call the compiler directly, not through a cache or a script that changes its options",
-         argv.at[0], done, compile->hooked, plural(compile->hooked));
+         compiler, done, compile->hooked, plural(compile->hooked));
 }
 
 static int run_compiler(Scope *scope, const Options *options, const Compile *compile)
@@ -27,10 +28,29 @@ static int run_compiler(Scope *scope, const Options *options, const Compile *com
         compile_redirect(scope, compile, folder, &argv, &settings);
     int status = ending_status(
         process_run(scope, argv, settings, CAPTURE_NONE, "name the compiler after --"));
-    if (status == EXIT_CLEAN && !compile->understood)
-        fail(scope, "'%s' ran, but its dry run failed, so the policy was not applied", argv.at[0]);
-    if (status == EXIT_CLEAN && folder)
-        check_marks(scope, compile, folder, argv);
+    if (status == EXIT_CLEAN)
+        check_applied(scope, compile, folder ? hook_count(scope, folder) : 0, argv.at[0]);
+    return status;
+}
+
+/* No tool reads what clang -S writes, so there is no hook for it. It is kept only once edited. */
+static int rewrite_products(Scope *scope, const Options *options, const Compile *compile)
+{
+    int status = EXIT_CLEAN;
+    VEC(Temp *) unedited = {0};
+    EACH (const Product, product, compile->products) {
+        bool final = product->stage == STAGE_PTX && !product->read;
+        Temp *file = final ? temp_claim(scope, product->path) : NULL;
+        PUSH(scope, unedited) = file;
+    }
+    for (size_t i = 0; i < unedited.len && status == EXIT_CLEAN; i++) {
+        const Product *product = &compile->products.at[i];
+        if (!unedited.at[i] || strcmp(product->path, "/dev/null") == 0)
+            continue;
+        status = hook_rewrite(scope, options, product->path, product->path, product->source);
+        if (status == EXIT_CLEAN)
+            temp_commit(unedited.at[i]);
+    }
     return status;
 }
 
@@ -62,18 +82,12 @@ int wrap_command(Scope *scope, const Options *options)
     if (policy->target || policy->kernel_targets)
         fail(scope,
              "%s: wrap cannot change the target, since the compiler would still label and assemble "
-             "the code for its own; "
-             "choose targets with -gencode, and use \"when\" in the rules",
+             "the code for its own; choose targets with -gencode, and use \"when\" in the rules",
              policy->path);
     Compile compile = compile_inspect(scope, options->operands);
     int status = run_compiler(scope, options, &compile);
-    for (size_t i = 0; i < compile.outputs.len && status == EXIT_CLEAN; i += 2) {
-        const char *path = compile.outputs.at[i];
-        Temp *unedited = temp_claim(scope, path);
-        status = hook_rewrite(scope, options, path, path, compile.outputs.at[i + 1]);
-        if (status == EXIT_CLEAN)
-            temp_commit(unedited);
-    }
+    if (status == EXIT_CLEAN)
+        status = rewrite_products(scope, options, &compile);
     if (status == EXIT_CLEAN)
         extend_depfiles(scope, policy, compile.depfiles);
     return status;

@@ -3,7 +3,8 @@
 #include "io/file.h"
 #include "tool/process.h"
 
-Strings compile_words(Scope *scope, Str line)
+/* Splits a line of a dry run into words, as a shell would. */
+static Strings split_words(Scope *scope, Str line)
 {
     Strings words = {0};
     for (line = str_trim(line); line.len; line = str_trim(line)) {
@@ -44,9 +45,28 @@ static bool has_word(Strings words, const char *prefix)
     return false;
 }
 
+static bool contains(Strings words, const char *text)
+{
+    EACH (const char *, word, words)
+        if (strcmp(*word, text) == 0)
+            return true;
+    return false;
+}
+
 static Str base_name(const char *path)
 {
     return str_after(str_of(path), path_folder(path).len);
+}
+
+static void note_outputs(Scope *scope, Compile *compile, Strings words)
+{
+    static const char *const options[] = {"-o", "--output-file", "--create"};
+    for (size_t i = 0; i < COUNT(options); i++)
+        if (words_find(words, options[i]))
+            PUSH(scope, compile->outputs) = value_of(words, options[i]);
+    EACH (const char *, word, words)
+        if (str_starts(str_of(*word), "--create="))
+            PUSH(scope, compile->outputs) = *word + strlen("--create=");
 }
 
 static noreturn void refuse_lto(Scope *scope, const char *what)
@@ -60,6 +80,8 @@ static noreturn void refuse_lto(Scope *scope, const char *what)
 static void read_nvcc_setting(Scope *scope, Compile *compile, Str line)
 {
     Str value = line, name = str_cut(&value, '=');
+    if (str_starts(name, "NVCC_"))
+        return; /* the user's own, shown with quotes that they do not have */
     if (str_is(name, "CICC_PATH"))
         compile->tool = format(scope, "%.*s/cicc", STR_ARG(value));
     else if (str_is(name, "NVVMIR_LIBRARY_DIR"))
@@ -72,6 +94,25 @@ static void read_nvcc_setting(Scope *scope, Compile *compile, Str line)
             return;
         }
     PUSH(scope, compile->settings) = setting;
+}
+
+static void read_cicc_step(Scope *scope, Compile *compile, Strings words)
+{
+    if (has_word(words, "-olto") || has_word(words, "-lto") || has_word(words, "--emit-llvm"))
+        refuse_lto(scope, "-dlto");
+    if (has_word(words, "--emit-optix-ir"))
+        refuse_lto(scope, "--optix-ir");
+    compile->hooked++;
+}
+
+static void refuse_given_ptx(Scope *scope, const Compile *compile, Strings words)
+{
+    EACH (const char *, word, words)
+        if (str_ends(str_of(*word), ".ptx") && !contains(compile->outputs, *word))
+            fail(scope,
+                 "cannot wrap a compiler that is given PTX, as '%s' is; run 'ptxpost apply' on it, "
+                 "and compile the result without wrap",
+                 *word);
 }
 
 static void read_nvcc_line(Scope *scope, Compile *compile, Str line)
@@ -91,61 +132,100 @@ static void read_nvcc_line(Scope *scope, Compile *compile, Str line)
         read_nvcc_setting(scope, compile, line);
         return;
     }
-    if (!str_find(str_first(line, strcspn(line.ptr, " ")), "cicc"))
-        return;
-    Strings words = compile_words(scope, line);
-    if (has_word(words, "-olto") || has_word(words, "-lto") || has_word(words, "--emit-llvm"))
-        refuse_lto(scope, "-dlto");
-    if (has_word(words, "--emit-optix-ir"))
-        refuse_lto(scope, "--optix-ir");
-    compile->hooked++;
+    Strings words = split_words(scope, line);
+    note_outputs(scope, compile, words);
+    Str program = words.len ? base_name(words.at[0]) : STR("");
+    if (str_is(program, "cicc"))
+        read_cicc_step(scope, compile, words);
+    else if (str_is(program, "ptxas"))
+        refuse_given_ptx(scope, compile, words);
+}
+
+/* Returns the source of the product that this step reads; NULL if it reads none. */
+static const char *take_product(Compile *compile, Strings words)
+{
+    EACH (Product, product, compile->products)
+        if (!product->read && contains(words, product->path)) {
+            product->read = true;
+            return product->source;
+        }
+    return NULL;
+}
+
+static void read_device_step(Scope *scope, Compile *compile, Strings words)
+{
+    const char *source = take_product(compile, words);
+    Product product = {value_of(words, "-o"), source ? source : words.at[words.len - 1],
+                       has_word(words, "-emit-llvm") ? STAGE_BITCODE
+                       : contains(words, "-S")       ? STAGE_PTX
+                                                     : STAGE_TEXT};
+    if (product.stage == STAGE_PTX &&
+        (strcmp(product.path, "-") == 0 || strcmp(product.path, "/dev/stdout") == 0))
+        fail(scope, "cannot wrap a compiler that writes PTX to standard output; pipe it into "
+                    "'ptxpost apply'");
+    PUSH(scope, compile->products) = product;
 }
 
 static void read_clang_line(Scope *scope, Compile *compile, Str line)
 {
-    Strings words = str_starts(line, " \"") ? compile_words(scope, line) : (Strings){0};
-    if (!words.len)
-        return;
+    Strings words = str_starts(line, " \"") ? split_words(scope, line) : (Strings){0};
+    note_outputs(scope, compile, words);
     if (words_find(words, "-dependency-file"))
         PUSH(scope, compile->depfiles) = value_of(words, "-dependency-file");
-    if (words_find(words, "--gpu-name") && compile->outputs.len) {
-        /* This is ptxas, and it reads the PTX of the job before. */
+    if (str_starts(str_of(value_of(words, "-triple")), "nvptx")) {
+        read_device_step(scope, compile, words);
+    } else if (words_find(words, "--gpu-name") && words_find(words, "--output-file")) {
+        take_product(compile, words);
         compile->tool = words.at[0];
         compile->hooked++;
-        compile->outputs.len -= 2;
-        PUSH(scope, compile->sources) = compile->outputs.at[compile->outputs.len];
-        PUSH(scope, compile->sources) = compile->outputs.at[compile->outputs.len + 1];
     }
-    if (!str_starts(str_of(value_of(words, "-triple")), "nvptx"))
-        return;
-    const char *output = value_of(words, "-o");
-    if (has_word(words, "-flto") ||
-        (has_word(words, "-emit-llvm") && !has_word(words, "-save-temps") &&
-         !has_word(words, "-emit-llvm-uselists")))
-        refuse_lto(scope, "link-time optimisation or -emit-llvm");
-    if (!words_find(words, "-S"))
-        return;
-    if (strcmp(output, "-") == 0)
-        fail(scope, "cannot wrap a compiler that writes PTX to standard output; pipe it into "
-                    "'ptxpost apply'");
-    PUSH(scope, compile->outputs) = output;
-    PUSH(scope, compile->outputs) = words.at[words.len - 1];
+}
+
+typedef struct {
+    const char *name, *dry_run, *dry_run_alias, *hook;
+    void (*read_line)(Scope *scope, Compile *compile, Str line);
+} Compiler;
+
+static const Compiler compilers[] = {
+    {"nvcc", "--dryrun", "-dryrun", "cicc", read_nvcc_line},
+    {"clang", "-###", "-###", "ptxas", read_clang_line},
+};
+
+/* As against "nvcc_test.o", which is an operand, and "nvcc-12.9", which is not. */
+static bool has_extension(Str name)
+{
+    str_cut(&name, '.');
+    return name.len && !is_digit(name.ptr[0]);
 }
 
 /* The compiler may come after a launcher, as in "ccache nvcc". */
-static bool names(Strings argv, const char *compiler)
+static const Compiler *find_compiler(Strings argv, size_t *position)
 {
-    for (size_t i = 0; i < min_size(argv.len, 2) && argv.at[i][0] != '-'; i++)
-        if (str_find(base_name(argv.at[i]), compiler) && !str_find(base_name(argv.at[i]), ".c"))
-            return true;
-    return false;
+    for (size_t at = 0; at < min_size(argv.len, 2) && argv.at[at][0] != '-'; at++) {
+        Str name = base_name(argv.at[at]);
+        *position = at;
+        for (size_t i = 0; i < COUNT(compilers); i++)
+            if (str_find(name, compilers[i].name) && !(at && has_extension(name)))
+                return &compilers[i];
+    }
+    return NULL;
 }
 
-static Strings with_options(Scope *scope, Strings argv, Strings options)
+static void refuse_cuda(Scope *scope, Strings argv)
+{
+    bool cuda = strcmp(value_of(argv, "-x"), "cuda") == 0 || contains(argv, "-xcuda");
+    EACH (const char *, word, argv)
+        cuda |= str_ends(str_of(*word), ".cu");
+    if (cuda)
+        fail(scope,
+             "cannot wrap '%s': only nvcc and clang are known; call the compiler by one of those "
+             "names",
+             argv.at[0]);
+}
+
+static Strings insert(Scope *scope, Strings argv, size_t at, Strings options)
 {
     Strings all = {0};
-    size_t at =
-        names((Strings){argv.at, 1}, "nvcc") || names((Strings){argv.at, 1}, "clang") ? 1 : 2;
     for (size_t i = 0; i < argv.len + options.len; i++)
         PUSH(scope, all) = i < at                 ? argv.at[i]
                            : i < at + options.len ? options.at[i - at]
@@ -155,23 +235,26 @@ static Strings with_options(Scope *scope, Strings argv, Strings options)
 
 Compile compile_inspect(Scope *scope, Strings argv)
 {
-    bool nvcc = names(argv, "nvcc");
-    if (!nvcc && !names(argv, "clang")) {
-        EACH (const char *, word, argv)
-            if (str_ends(str_of(*word), ".cu") || strcmp(*word, "cuda") == 0 ||
-                strcmp(*word, "-xcuda") == 0)
-                fail(scope,
-                     "cannot wrap '%s': only nvcc and clang are known; call the compiler by one of "
-                     "those names",
-                     argv.at[0]);
-        return (Compile){.understood = true};
-    }
-    Ending dry = process_run(scope, with_options(scope, argv, STRINGS(nvcc ? "--dryrun" : "-###")),
-                             (Strings){0}, CAPTURE_ALL, "name the compiler after --");
-    Compile compile = {.understood = ended_well(dry), .hook = nvcc ? "cicc" : "ptxas"};
+    Compile compile = {.understood = true};
+    const Compiler *compiler = find_compiler(argv, &compile.position);
+    if (!compiler)
+        refuse_cuda(scope, argv);
+    if (!compiler || contains(argv, compiler->dry_run) || contains(argv, compiler->dry_run_alias))
+        return compile;
+    Ending dry =
+        process_run(scope, insert(scope, argv, compile.position + 1, STRINGS(compiler->dry_run)),
+                    (Strings){0}, CAPTURE_ALL, "name the compiler after --");
+    compile.understood = ended_well(dry);
+    compile.hook = compiler->hook;
     for (Str rest = dry.output; compile.understood && rest.len;)
-        (nvcc ? read_nvcc_line : read_clang_line)(scope, &compile, str_cut(&rest, '\n'));
-    if (nvcc && compile.hooked && (!compile.tool || !compile.libdevice))
+        compiler->read_line(scope, &compile, str_cut(&rest, '\n'));
+    if (!compile.understood)
+        note_outputs(scope, &compile, argv);
+    EACH (const Product, product, compile.products)
+        if (product->stage == STAGE_BITCODE && !product->read)
+            refuse_lto(scope, "link-time optimisation or -emit-llvm");
+    if (compile.hooked && compiler->read_line == read_nvcc_line &&
+        (!compile.tool || !compile.libdevice))
         fail(scope, "cannot wrap '%s': its profile does not say where cicc and libdevice are",
              argv.at[0]);
     return compile;
@@ -183,9 +266,9 @@ void compile_redirect(Scope *scope, const Compile *compile, const char *folder, 
 {
     if (!compile->libdevice) {
         const char *option = format(scope, "--ptxas-path=%s/%s", folder, compile->hook);
-        Strings all = with_options(scope, *argv, (Strings){0});
-        PUSH(scope, all) = option; /* the last one counts */
-        *argv = all;
+        /* The last one counts, but only files may follow "--". */
+        size_t files = words_find(*argv, "--");
+        *argv = insert(scope, *argv, files ? files - 1 : argv->len, STRINGS(option));
         return;
     }
     EACH (const char *, setting, compile->settings) {
@@ -196,7 +279,6 @@ void compile_redirect(Scope *scope, const Compile *compile, const char *folder, 
     }
     bool own_profile = has_word(*argv, "--dont-use-profile") || has_word(*argv, "-noprof");
     if (!own_profile)
-        *argv = with_options(
-            scope, *argv,
-            STRINGS("--dont-use-profile", "--libdevice-directory", compile->libdevice));
+        *argv = insert(scope, *argv, compile->position + 1,
+                       STRINGS("--dont-use-profile", "--libdevice-directory", compile->libdevice));
 }
