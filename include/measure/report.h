@@ -25,6 +25,8 @@ typedef struct {
 
 /* Writes out the module as the policy leaves it and, if that differs, as it was. */
 Report *report_prepare(Scope *scope, Job job, const Ptxas *ptxas);
+/* May run on any thread. Fails if ptxas accepts the module but gives no figures for a kernel. */
+Assembly report_assemble(Scope *scope, const Report *report, const Side *side, const Ptxas *ptxas);
 /* Reads the figures of the assemblies. Returns false if ptxas refused the module. */
 bool report_measure(Report *report, Launch launch);
 /* `first` says whether any module was printed before. */

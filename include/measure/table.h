@@ -22,6 +22,8 @@ typedef struct {
 /* Fits it to `stream` if that is a terminal. */
 void table_print(Scope *scope, const Table *table, FILE *stream);
 void table_print_markdown(Scope *scope, const Table *table, FILE *stream);
+/* Explains the marks in the table, if it has any. */
+void table_print_legend(const Table *table, bool markdown, FILE *stream);
 /* Appends `text` as a Markdown code span that is safe in a table. */
 void markdown_code(Buf *out, const char *text);
 

@@ -7,7 +7,8 @@
 typedef VEC(Trial) Trials;
 
 void verdict_chart(Scope *scope, const Trial *trial, const Target *arch, FILE *stream);
-/* `kernels` are the symbols of the whole module, against which each rule's name must be unique. */
-Str verdict_policy(Scope *scope, Trials trials, Strings kernels, const Target *arch);
+/* Sets each trial's `pattern`, or else `skipped`. `kernels` are the symbols of the whole module. */
+void verdict_name(Scope *scope, Trials trials, Strings kernels);
+Str verdict_policy(Scope *scope, Trials trials, const Target *arch);
 
 #endif

@@ -8,7 +8,14 @@
 typedef struct {
     unsigned registers, barriers;
     unsigned spill_stores, spill_loads, stack, shared;
+    unsigned callee_spill_stores; /* in the functions that ptxas compiled along with the kernel */
 } Figures;
+
+/* A cap holds for a kernel's callees too, and may make only them spill. */
+static inline unsigned figures_spills(const Figures *figures)
+{
+    return figures->spill_stores + figures->callee_spill_stores;
+}
 
 Map figures_parse(Scope *scope, Str output);
 /* NULL unless ptxas gave all of them for this kernel. */

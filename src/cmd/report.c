@@ -46,8 +46,8 @@ static void assemble(Task *task, void *context)
     const Reporter *reporter = context;
     Side *side = side_of(reporter, task);
     if (side->path)
-        side->assembly =
-            ptxas_assemble(&task->scope, reporter->ptxas, side->path, side->arch, false);
+        side->assembly = report_assemble(&task->scope, reporter->reports.at[task->index / 2], side,
+                                         reporter->ptxas);
 }
 
 static void judge(Reporter *reporter, Report *report)

@@ -87,6 +87,8 @@ static bool survey_module(Tuner *t)
     bench->arch = ptxas_arch(scope, bench->ptxas, bench->survey->outcome.input.target,
                              archs.len ? archs.at[0] : NULL);
     bench->unlinked = survey_needs_linking(scope, bench->survey, job.source);
+    bench->has_pointers = survey_has_pointers(bench->survey);
+    verdict_name(scope, t->trials, t->kernels);
     EACH (Trial, trial, t->trials)
         trial->node = bench->survey->kernels.at[trial->node].node;
     return true;
@@ -232,6 +234,6 @@ int tune_command(Scope *scope, const Options *options)
     print_summary(&t, output);
     refuse_existing(scope, options); /* again: tuning can take long */
     if (output)
-        output_save(scope, output, verdict_policy(scope, t.trials, t.kernels, t.bench.arch));
+        output_save(scope, output, verdict_policy(scope, t.trials, t.bench.arch));
     return run_end(run);
 }

@@ -21,8 +21,7 @@ static unsigned blocks_by_registers(const Target *arch, unsigned warps, unsigned
     return per_warp ? SM_REGISTERS / schedulers / per_warp * schedulers / warps : UINT_MAX;
 }
 
-/* From sm_80 on, the system takes 1 KiB in each block; before sm_70, a block gets at most 48 KiB.
- */
+/* From sm_80 on, the system takes 1 KiB in each block; before sm_70, a block has 48 KiB. */
 static unsigned blocks_by_shared(const Target *arch, unsigned bytes)
 {
     unsigned total = arch->chip.shared_kib * KIB;

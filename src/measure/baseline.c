@@ -50,16 +50,18 @@ static unsigned amount(Origin origin, const cJSON *object, const char *key)
 
 static Reading read_kernel(Origin origin, const cJSON *kernel)
 {
-    return (Reading){.taken = true,
-                     .figures = {.registers = amount(origin, kernel, "registers"),
-                                 .spill_stores = amount(origin, kernel, "spill_stores"),
-                                 .spill_loads = amount(origin, kernel, "spill_loads"),
-                                 .stack = amount(origin, kernel, "stack"),
-                                 .shared = amount(origin, kernel, "shared")},
-                     .cap = amount(origin, kernel, "register_cap"),
-                     .threads = amount(origin, kernel, "threads"),
-                     .occupancy = {amount(origin, kernel, "blocks_per_sm"),
-                                   field(origin, kernel, "occupancy", is_amount)->valuedouble}};
+    return (Reading){
+        .taken = true,
+        .figures = {.registers = amount(origin, kernel, "registers"),
+                    .spill_stores = amount(origin, kernel, "spill_stores"),
+                    .spill_loads = amount(origin, kernel, "spill_loads"),
+                    .stack = amount(origin, kernel, "stack"),
+                    .shared = amount(origin, kernel, "shared"),
+                    .callee_spill_stores = amount(origin, kernel, "callee_spill_stores")},
+        .cap = amount(origin, kernel, "register_cap"),
+        .threads = amount(origin, kernel, "threads"),
+        .occupancy = {amount(origin, kernel, "blocks_per_sm"),
+                      field(origin, kernel, "occupancy", is_amount)->valuedouble}};
 }
 
 static void read_module(Origin origin, const cJSON *module, Baseline *baseline)

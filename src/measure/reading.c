@@ -28,7 +28,7 @@ static void check_budget(const Row *row, Findings *findings)
     const Figures *figures = &row->now.figures;
     const Budget *budget = &row->budget;
     const unsigned used[] = {[BUDGET_REGISTERS] = figures->registers,
-                             [BUDGET_SPILL_BYTES] = figures->spill_stores,
+                             [BUDGET_SPILL_BYTES] = figures_spills(figures),
                              [BUDGET_STACK_BYTES] = figures->stack};
     for (size_t i = 0; i < COUNT(used); i++)
         if (budget->cause[i] && used[i] > budget->limit[i])
@@ -41,7 +41,7 @@ static void check_budget(const Row *row, Findings *findings)
         occupancy->fraction + ROUNDING < budget->limit[BUDGET_OCCUPANCY])
         with_cause(
             flag(findings, RULE_BUDGET_EXCEEDED, row->place,
-                 "occupancy is %.2f with %u threads, limited by %s, but the budget asks for %.2f",
+                 "occupancy is %.3g with %u threads, limited by %s, but the budget asks for %.3g",
                  occupancy->fraction, row->now.threads, limit_names[occupancy->limit],
                  budget->limit[BUDGET_OCCUPANCY]),
             budget->cause[BUDGET_OCCUPANCY]);
@@ -71,14 +71,15 @@ static void check_launch(const Row *row, const Target *arch, Findings *findings)
 static void check_baseline(const Row *row, Findings *findings)
 {
     const Reading *now = &row->now, *old = &row->baseline;
-    if (now->figures.spill_stores > old->figures.spill_stores ||
-        now->figures.spill_loads > old->figures.spill_loads)
-        flag(findings, RULE_REGRESSION, row->place,
-             "spills rose from %u to %u bytes of stores, and from %u to %u of loads",
-             old->figures.spill_stores, now->figures.spill_stores, old->figures.spill_loads,
-             now->figures.spill_loads);
+    unsigned stores = figures_spills(&now->figures), old_stores = figures_spills(&old->figures);
+    if (stores > old_stores)
+        flag(findings, RULE_REGRESSION, row->place, "spill stores rose from %u to %u bytes",
+             old_stores, stores);
+    else if (now->figures.spill_loads > old->figures.spill_loads)
+        flag(findings, RULE_REGRESSION, row->place, "spill loads rose from %u to %u bytes",
+             old->figures.spill_loads, now->figures.spill_loads);
     if (now->occupancy.fraction + ROUNDING < old->occupancy.fraction)
-        flag(findings, RULE_REGRESSION, row->place, "occupancy fell from %.2f to %.2f",
+        flag(findings, RULE_REGRESSION, row->place, "occupancy fell from %.3g to %.3g",
              old->occupancy.fraction, now->occupancy.fraction);
 }
 

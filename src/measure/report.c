@@ -67,6 +67,19 @@ Report *report_prepare(Scope *scope, Job job, const Ptxas *ptxas)
     return report;
 }
 
+Assembly report_assemble(Scope *scope, const Report *report, const Side *side, const Ptxas *ptxas)
+{
+    Assembly assembly = ptxas_assemble(scope, ptxas, side->path, side->arch, false);
+    Map figures = figures_parse(scope, assembly.output);
+    EACH (const Row, row, report->rows)
+        if (assembly.accepted && side == &report->now && !figures_find(&figures, row->name))
+            fail(scope,
+                 "%s: ptxas -v gave no figures for the kernel '%.100s'; try another release with "
+                 "--ptxas",
+                 report->file, row->name);
+    return assembly;
+}
+
 bool report_measure(Report *report, Launch launch)
 {
     Scope *scope = report->scope;
@@ -81,11 +94,6 @@ bool report_measure(Report *report, Launch launch)
     EACH (Row, row, report->rows) {
         const Figures *found = figures_find(&figures, row->name),
                       *old = figures_find(&old_figures, row->name);
-        if (!found)
-            fail(scope,
-                 "%s: ptxas -v gave no figures for the kernel '%.100s'; try another release with "
-                 "--ptxas",
-                 report->file, row->name);
         row->now = reading_of(found, &row->tuning, now->arch, launch);
         if (report->policy->path && old && before->assembly.accepted)
             row->before = reading_of(old, &row->tuning_before, before->arch, launch);
@@ -98,10 +106,11 @@ static void put_reading(Buf *out, const Reading *reading)
     const Figures *f = &reading->figures;
     buf_printf(out,
                "\"registers\": %u, \"spill_stores\": %u, \"spill_loads\": %u, \"stack\": %u, "
-               "\"shared\": %u, "
+               "\"shared\": %u, \"callee_spill_stores\": %u, "
                "\"threads\": %u, \"blocks_per_sm\": %u, \"occupancy\": %.15g",
-               f->registers, f->spill_stores, f->spill_loads, f->stack, f->shared, reading->threads,
-               reading->occupancy.blocks, reading->occupancy.fraction);
+               f->registers, f->spill_stores, f->spill_loads, f->stack, f->shared,
+               f->callee_spill_stores, reading->threads, reading->occupancy.blocks,
+               reading->occupancy.fraction);
 }
 
 static void put_earlier(Buf *out, const char *key, const Reading *reading)
@@ -170,26 +179,13 @@ static void put_title(Buf *out, const Report *report, bool has_baseline)
         buf_printf(out, " (its target is %s)", target->name);
     if (has_baseline)
         buf_puts(out, ", baseline->now");
+    else if (report->before.path && !report->before.assembly.accepted)
+        buf_puts(out, ", after the policy (ptxas fails without it)");
     else if (report->before.path)
         buf_printf(out, ", before->after the policy%s",
                    report->before.arch == arch
                        ? ""
                        : format(report->scope, " (before: %s)", report->before.arch->name));
-}
-
-static void print_notes(const Report *report, bool markdown)
-{
-    bool largest = false;
-    EACH (const Row, row, report->rows)
-        largest |= row->now.threads_from == THREADS_LARGEST;
-    if (largest)
-        printf(
-            "%s* no thread bound: the largest block that can launch; choose one with --threads\n",
-            markdown ? "\n\\" : "");
-    if (report->now.assembly.unlinked)
-        printf("%sassembled with -c, since it has unresolved externs; linking may raise these "
-               "figures\n",
-               markdown ? "\n" : "");
 }
 
 void report_print(const Report *report, Format format, bool first, bool has_baseline)
@@ -211,5 +207,9 @@ void report_print(const Report *report, Format format, bool first, bool has_base
         puts("no kernels");
     else
         (markdown ? table_print_markdown : table_print)(report->scope, &table, stdout);
-    print_notes(report, markdown);
+    table_print_legend(&table, markdown, stdout);
+    if (report->now.assembly.unlinked)
+        printf("%sassembled with -c, since it has unresolved externs; linking may raise these "
+               "figures\n",
+               markdown ? "\n" : "");
 }

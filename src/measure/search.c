@@ -14,14 +14,13 @@ Candidates search_candidates(Scope *scope, const Tuning *tuning, const Target *a
     if (tuning->of[KW_MAXNREG].keyword)
         PUSH(scope, candidates) = (Candidate){CAP_NONE};
     Cap cap = cap_of(tuning, &arch->chip);
-    unsigned most = occupancy_of(arch, (Demand){.threads = threads}).blocks, last = 0;
     /* Above what .minnctapersm implies, a cap has no effect. */
-    for (unsigned blocks = cap.blocks_honoured ? tuning_value(tuning, KW_MINNCTAPERSM) : 1;
-         blocks <= most; blocks++) {
-        unsigned top = cap_for_blocks(&arch->chip, threads, blocks);
-        if (top != last && top >= arch->chip.min_registers)
+    unsigned top = cap.blocks_honoured ? cap.implied : REGISTERS_MAX;
+    for (unsigned most = 0; top >= arch->chip.min_registers; top--) {
+        unsigned blocks = occupancy_of(arch, (Demand){threads, top}).blocks;
+        if (blocks > most)
             PUSH(scope, candidates) = (Candidate){CAP_SET, top};
-        last = top;
+        most = blocks;
     }
     return candidates;
 }
@@ -37,7 +36,7 @@ Tuning candidate_tuning(const Candidate *candidate, Tuning tuning)
 /* Of two that are as good, the earlier stays: the kernel as it is, and then the higher cap. */
 static bool is_better(const Reading *a, const Reading *b, unsigned max_spill)
 {
-    unsigned spills = a->figures.spill_stores, other = b->figures.spill_stores;
+    unsigned spills = figures_spills(&a->figures), other = figures_spills(&b->figures);
     if (!a->occupancy.blocks != !b->occupancy.blocks)
         return a->occupancy.blocks > 0;
     if (spills != other && (spills > max_spill || other > max_spill))
@@ -93,7 +92,7 @@ bool last_number(Str text, double *number)
             found = true;
             c = after;
         } else if (isalpha((unsigned char)*c) || *c == '_') {
-            while (isalnum((unsigned char)*c) || *c == '_')
+            while (isalnum((unsigned char)*c) || *c == '_' || (*c == '.' && is_digit(c[-1])))
                 c++;
         } else {
             c++;

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 8, LABEL_WIDTH_MIN = 20, GAP = 2 };
+enum { BAR_WIDTH = 8, LABEL_WIDTH_MIN = 20, LABEL_WIDTH_TIGHT = 9, LABEL_WIDTH_MAX = 60, GAP = 2 };
 
 typedef enum {
     COLUMN_LABEL,
@@ -30,8 +30,8 @@ static const char *const headings[COLUMN_COUNT] = {
     "threads", "blocks", "occ",  "",         "limit",    ""};
 
 /* On a narrow terminal, columns go in this order. */
-static const Column expendable[] = {COLUMN_BAR,    COLUMN_LOADS,  COLUMN_STACK,
-                                    COLUMN_SHARED, COLUMN_BLOCKS, COLUMN_LIMIT};
+static const Column expendable[] = {COLUMN_BAR,    COLUMN_LOADS, COLUMN_STACK,   COLUMN_SHARED,
+                                    COLUMN_BLOCKS, COLUMN_LIMIT, COLUMN_THREADS, COLUMN_CAP};
 
 static bool is_number(Column column)
 {
@@ -53,6 +53,8 @@ static const char *number_text(Scope *scope, const Reading *reading, Column colu
                                 (unsigned)(reading->occupancy.fraction * 100 + 0.5)};
     if (column == COLUMN_CAP && reading->cap == REGISTERS_MAX)
         return "none";
+    if (column == COLUMN_STORES && f->callee_spill_stores)
+        return format(scope, "%u+%u", f->spill_stores, f->callee_spill_stores);
     return format(scope, "%u%s", numbers[column], column == COLUMN_OCCUPANCY ? "%" : "");
 }
 
@@ -109,6 +111,7 @@ static void fit(size_t widths[COLUMN_COUNT], size_t room)
     widths[COLUMN_LABEL] = min_size(label, LABEL_WIDTH_MIN);
     for (size_t i = 0; i < COUNT(expendable) && total_width(widths) > room; i++)
         widths[expendable[i]] = 0;
+    widths[COLUMN_LABEL] = min_size(label, LABEL_WIDTH_TIGHT);
     if (total_width(widths) < room)
         widths[COLUMN_LABEL] += min_size(label - widths[COLUMN_LABEL], room - total_width(widths));
 }
@@ -144,29 +147,66 @@ static void print_line(Scope *scope, const char *const *cells, const size_t widt
     fprintf(stream, "%s\n", buf_text(&out));
 }
 
+typedef const char *Cells[COLUMN_COUNT];
+
+/* Of `line`, or of the headings if that is NULL. */
+static void fill(Scope *scope, Cells cells, const Table *table, const Line *line)
+{
+    Buf label = {.scope = scope};
+    escape_terminal(&label, str_of(line ? line->label : table->heading));
+    cells[COLUMN_LABEL] = buf_text(&label);
+    for (Column column = 1; column < COLUMN_COUNT; column++)
+        cells[column] = line ? cell_text(scope, line, column) : headings[column];
+}
+
+/* A log has room for whole names, but a very long one would push all the figures out of sight. */
+static bool needs_own_line(const char *label, size_t room)
+{
+    return room == SIZE_MAX && count_characters(str_of(label)) > LABEL_WIDTH_MAX;
+}
+
 void table_print(Scope *scope, const Table *table, FILE *stream)
 {
     scope = scope_child(scope);
-    size_t rows = table->lines.len + 1, widths[COLUMN_COUNT] = {0};
-    const char *(*cells)[COLUMN_COUNT] = alloc(scope, rows * sizeof *cells);
+    size_t rows = table->lines.len + 1, widths[COLUMN_COUNT] = {0}, room = terminal_width(stream);
+    Cells *cells = alloc(scope, rows * sizeof *cells);
     for (size_t row = 0; row < rows; row++) {
-        const Line *line = row ? &table->lines.at[row - 1] : NULL;
-        Buf label = {.scope = scope};
-        escape_terminal(&label, str_of(line ? line->label : table->heading));
-        for (Column column = 0; column < COLUMN_COUNT; column++) {
-            cells[row][column] = !column ? buf_text(&label)
-                                 : line  ? cell_text(scope, line, column)
-                                         : headings[column];
+        fill(scope, cells[row], table, row ? &table->lines.at[row - 1] : NULL);
+        Column first = needs_own_line(cells[row][COLUMN_LABEL], room) ? COLUMN_CAP : COLUMN_LABEL;
+        for (Column column = first; column < COLUMN_COUNT; column++) {
             size_t width = count_characters(str_of(cells[row][column]));
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
     if (table->label_is_cap)
         widths[COLUMN_CAP] = 0;
-    fit(widths, terminal_width(stream));
-    for (size_t row = 0; row < rows; row++)
+    fit(widths, room);
+    for (size_t row = 0; row < rows; row++) {
+        if (needs_own_line(cells[row][COLUMN_LABEL], room)) {
+            fprintf(stream, "%s\n", cells[row][COLUMN_LABEL]);
+            cells[row][COLUMN_LABEL] = "";
+        }
         print_line(scope, cells[row], widths, stream);
+    }
     release(scope);
+}
+
+void table_print_legend(const Table *table, bool markdown, FILE *stream)
+{
+    bool largest = false, callees = false;
+    EACH (const Line, line, table->lines) {
+        largest |= line->now && line->now->threads_from == THREADS_LARGEST;
+        callees |= (line->now && line->now->figures.callee_spill_stores) ||
+                   (line->old && line->old->figures.callee_spill_stores);
+    }
+    const char *lead = markdown ? "\n\\" : "";
+    if (largest)
+        fprintf(
+            stream,
+            "%s* no thread bound: the largest block that can launch; choose one with --threads\n",
+            lead);
+    if (callees)
+        fprintf(stream, "%s+ spill stores in the functions that the kernel calls\n", lead);
 }
 
 void markdown_code(Buf *out, const char *text)

@@ -22,6 +22,20 @@ bool survey_needs_linking(Scope *scope, const Survey *survey, Source *source)
     return false;
 }
 
+bool survey_has_pointers(const Survey *survey)
+{
+    const Graph *graph = survey->graph;
+    for (NodeId id = 1; id <= graph->nodes.len; id++) {
+        const Node *node = graph_node(graph, id);
+        if (node->calls_indirectly)
+            return true;
+        EACH_EDGE (edge, graph, id)
+            if (!node->function && graph_node(graph, edge->to)->function)
+                return true;
+    }
+    return false;
+}
+
 /* Each thread reads through a Source of its own, since a failure goes to the Source's scope. */
 static Job job_on(Scope *scope, const Bench *bench, const char *path)
 {
@@ -37,12 +51,15 @@ void trial_extract(Scope *scope, const Bench *bench, Trial *trial)
     Scope *working = scope_child(scope);
     NodeId *reached = survey_marks(working, bench->survey);
     graph_reach(working, graph, trial->node, reached, trial->node);
-    /* ptxas allows for every function that an indirect call could reach, and for debug information.
-     */
+    /* Debug information, and pointers to functions anywhere, change how ptxas compiles calls. */
     bool whole = bench->survey->outcome.debug;
     for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        whole |= reached[id] && graph_node(graph, id)->calls_indirectly;
-        if (reached[id] && graph_node(graph, id)->sets_registers)
+        const Node *node = graph_node(graph, id);
+        if (!reached[id])
+            continue;
+        whole |= node->calls_indirectly ||
+                 (bench->has_pointers && node->function && node->defined && !node->entry);
+        if (node->sets_registers)
             trial->skipped =
                 "it shares out its registers with setmaxnreg, which a new cap would upset";
     }
@@ -139,8 +156,8 @@ void trial_time(Scope *scope, const Bench *bench, Trial *trial, const char *comm
     for (size_t i = 0; i < count; i++) {
         Candidate *candidate = &trial->candidates.at[i];
         const Reading *reading = &candidate->reading;
-        if (reading->taken &&
-            (i == 0 || (reading->occupancy.blocks && reading->figures.spill_stores <= max_spill)))
+        if (reading->taken && (i == 0 || (reading->occupancy.blocks &&
+                                          figures_spills(&reading->figures) <= max_spill)))
             paths[i] = write_candidate(files, bench, NULL, trial,
                                        &(Candidate){candidate->kind, candidate->cap});
         candidate->timed = paths[i] != NULL;

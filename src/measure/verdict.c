@@ -38,6 +38,7 @@ void verdict_chart(Scope *scope, const Trial *trial, const Target *arch, FILE *s
     }
     if (table.lines.len)
         table_print(scope, &table, stream);
+    table_print_legend(&table, false, stream);
     fputc('\n', stream);
 }
 
@@ -49,8 +50,7 @@ typedef struct {
     bool shared;
 } Owner;
 
-/* Leaves `symbol` in `form` in `text`, and returns who has that name; NULL if it has no such form.
- */
+/* Leaves `symbol` in `form` in `text`, and returns its owner; NULL if it has no such form. */
 static Owner *owner_of(Map *owners, Buf *text, const char *symbol, NameForm form)
 {
     Buf quoted = {.scope = text->scope};
@@ -66,30 +66,21 @@ static Owner *owner_of(Map *owners, Buf *text, const char *symbol, NameForm form
     return owner;
 }
 
-static void put_rule(Buf *out, Map *owners, const Trial *trial)
+static const char *unique_name(Scope *scope, Map *owners, const char *symbol)
 {
-    Buf name = {.scope = out->scope};
+    Buf name = {.scope = scope};
     for (size_t i = 0; i < COUNT(forms); i++) {
-        const Owner *owner = owner_of(owners, &name, trial->name, forms[i]);
+        const Owner *owner = owner_of(owners, &name, symbol, forms[i]);
         if (owner && !owner->shared)
-            break;
+            return buf_text(&name);
     }
-    const Candidate *choice = trial->choice;
-    const Reading *now = &choice->reading, *old = &trial->candidates.at[0].reading;
-    buf_puts(out, "{\"match\": ");
-    escape_json(out, buf_str(&name));
-    buf_printf(out,
-               ", \"maxnreg\": %s,\n     \"comment\": \"%u threads: %u -> %u registers, %u -> %u "
-               "bytes of spill stores, occupancy %.2f -> %.2f\"}",
-               choice->kind == CAP_SET ? cap_label(out->scope, choice) : "null", now->threads,
-               old->figures.registers, now->figures.registers, old->figures.spill_stores,
-               now->figures.spill_stores, old->occupancy.fraction, now->occupancy.fraction);
+    return NULL;
 }
 
-Str verdict_policy(Scope *scope, Trials trials, Strings kernels, const Target *arch)
+void verdict_name(Scope *scope, Trials trials, Strings kernels)
 {
     Map owners = MAP(scope, Owner);
-    Buf name = {.scope = scope}, out = {.scope = scope};
+    Buf name = {.scope = scope};
     EACH (const char *, kernel, kernels)
         for (size_t i = 0; i < COUNT(forms); i++) {
             Owner *owner = owner_of(&owners, &name, *kernel, forms[i]);
@@ -97,13 +88,37 @@ Str verdict_policy(Scope *scope, Trials trials, Strings kernels, const Target *a
                 *owner =
                     (Owner){*kernel, owner->shared || (owner->kernel && owner->kernel != *kernel)};
         }
+    EACH (Trial, trial, trials) {
+        trial->pattern = unique_name(scope, &owners, trial->name);
+        if (!trial->pattern)
+            trial->skipped = "a rule for it would also match a C++ kernel of the same name";
+    }
+}
+
+static void put_rule(Buf *out, const Trial *trial)
+{
+    const Candidate *choice = trial->choice;
+    const Reading *now = &choice->reading, *old = &trial->candidates.at[0].reading;
+    buf_puts(out, "{\"match\": ");
+    escape_json(out, str_of(trial->pattern));
+    buf_printf(out,
+               ", \"maxnreg\": %s,\n     \"comment\": \"%u threads: %u -> %u registers, %u -> %u "
+               "bytes of spill stores, occupancy %.3g -> %.3g\"}",
+               choice->kind == CAP_SET ? cap_label(out->scope, choice) : "null", now->threads,
+               old->figures.registers, now->figures.registers, figures_spills(&old->figures),
+               figures_spills(&now->figures), old->occupancy.fraction, now->occupancy.fraction);
+}
+
+Str verdict_policy(Scope *scope, Trials trials, const Target *arch)
+{
+    Buf out = {.scope = scope};
     buf_printf(&out, "{\n  \"comment\": \"written by ptxpost tune for %s\",\n  \"kernels\": [",
                arch->name);
     const char *separator = "\n    ";
     EACH (const Trial, trial, trials)
         if (trial->choice && trial->choice->kind != CAP_AS_IS) {
             buf_puts(&out, separator);
-            put_rule(&out, &owners, trial);
+            put_rule(&out, trial);
             separator = ",\n    ";
         }
     buf_puts(&out, separator[0] == ',' ? "\n  ]\n}\n" : "]\n}\n");

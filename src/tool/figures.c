@@ -7,8 +7,7 @@ typedef struct {
     bool has_usage, has_frame;
 } Entry;
 
-/* The number before `label` in a list such as "Used 8 registers, 16+0 bytes smem"; 0 if there is
- * none. */
+/* The number before `label` in a list such as "Used 8 registers, 16+0 bytes smem", or 0. */
 static unsigned number_before(Str line, const char *label)
 {
     const char *end = str_find(line, label);
@@ -31,30 +30,55 @@ static Str after(Str line, const char *lead)
     return at ? str_trim(str_after(line, (size_t)(at - line.ptr) + strlen(lead))) : (Str){0};
 }
 
-/* The frames of a kernel's callees are mixed in with its own, so each goes by the name above it. */
+static void read_frame(Entry *entry, Str line)
+{
+    entry->figures.stack = number_before(line, " bytes stack frame");
+    entry->figures.spill_stores = number_before(line, " bytes spill stores");
+    entry->figures.spill_loads = number_before(line, " bytes spill loads");
+    entry->has_frame = str_find(line, " bytes spill stores") != NULL;
+}
+
+static void read_usage(Entry *entry, Str line)
+{
+    entry->figures.registers = number_before(line, " register");
+    entry->figures.barriers = number_before(line, " barrier");
+    entry->figures.shared = number_before(line, " bytes smem");
+    entry->figures.stack += number_before(line, " bytes lmem");
+    entry->has_usage = str_find(line, " register") != NULL;
+}
+
+/* A function with a compile time of its own was compiled apart from the kernel before it. */
+static void read_callee_frame(Entry *entry, Str line, Str rest)
+{
+    size_t sum =
+        (size_t)entry->figures.callee_spill_stores + number_before(line, " bytes spill stores");
+    if (!str_find(str_cut(&rest, '\n'), ": Compile time"))
+        entry->figures.callee_spill_stores = (unsigned)min_size(sum, INT_MAX);
+}
+
+/* A kernel's own frame comes before its usage, and those of its callees after. */
 Map figures_parse(Scope *scope, Str output)
 {
     Map entries = MAP(scope, Entry);
-    Digest kernel = {0}, function = {0};
+    /* With its ABI disabled, as for some old modules, ptxas has no frames, only local memory. */
+    bool frameless = !str_find(output, "stack frame") && !str_find(output, "bytes spill");
+    Entry *entry = NULL;
+    Str kernel = {0}, function = {0};
     while (output.len) {
         Str line = str_cut(&output, '\n'), rest;
-        Entry *entry;
         if ((rest = after(line, ": Compiling entry function '")).ptr) {
-            kernel = digest_of(str_cut(&rest, '\''));
-            map_add(&entries, kernel, NULL);
+            kernel = str_cut(&rest, '\'');
+            entry = map_add(&entries, digest_of(kernel), NULL);
+            *entry = (Entry){.has_frame = frameless};
         } else if ((rest = after(line, ": Function properties for ")).ptr) {
-            function = digest_of(rest);
-        } else if (str_find(line, " bytes stack frame") && (entry = map_find(&entries, function))) {
-            entry->figures.stack = number_before(line, " bytes stack frame");
-            entry->figures.spill_stores = number_before(line, " bytes spill stores");
-            entry->figures.spill_loads = number_before(line, " bytes spill loads");
-            entry->has_frame = true;
-        } else if (str_find(line, ": Used ") && (entry = map_find(&entries, kernel)) &&
-                   !entry->has_usage) {
-            entry->figures.registers = number_before(line, " register");
-            entry->figures.barriers = number_before(line, " barrier");
-            entry->figures.shared = number_before(line, " bytes smem");
-            entry->has_usage = str_find(line, " register") != NULL;
+            function = rest;
+        } else if (entry && str_find(line, " bytes stack frame")) {
+            if (str_equal(function, kernel))
+                read_frame(entry, line);
+            else
+                read_callee_frame(entry, line, output);
+        } else if (entry && !entry->has_usage && str_find(line, ": Used ")) {
+            read_usage(entry, line);
         }
     }
     return entries;

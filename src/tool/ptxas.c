@@ -98,9 +98,10 @@ static bool flag_error(Str line, const char *file, Findings *findings)
         return false;
     Str text = str_trim(str_after(line, (size_t)(kind - line.ptr) + strlen(" error   : ")));
     const char *number = str_find(str_first(line, (size_t)(kind - line.ptr)), ", line ");
+    number = number ? number + 1 : str_find(text, " line "); /* "... encountered on line 7" */
     Place place = {.file = file, .line = 1, .column = 1};
     if (number) {
-        number += strlen(", line ");
+        number += strlen(" line ");
         str_to_uint((Str){number, strspn(number, "0123456789")}, &place.line);
         place.line += !place.line;
     }
