@@ -24,10 +24,10 @@ static inline bool feature_is_gated(const Feature *feature)
 #define SYNTAXES(X) \
     X(ENTRY_PARAMS,      "a kernel parameter list", 14) \
     X(ENTRY_PROTOTYPE,   "a kernel declaration", 30) \
-    X(PARAMS_OVER_256,   "a kernel with more than 256 bytes of parameters", 0, 20) \
+    X(PARAMS_OVER_256,   "a kernel with more than 256 bytes of parameters", 15) \
     X(PARAMS_OVER_4352,  "a kernel with more than 4352 bytes of parameters", 81, 70) \
     X(FUNC_PARAM_SPACE,  "a function parameter in .param space", 20, 20) \
-    X(UNSIZED_PARAM,     "an unsized array parameter", 60, 30) \
+    X(UNSIZED_PARAM,     "an unsized array parameter", 51, 30) \
     X(KERNEL_ADDRESS,    "taking a kernel's address", 31, 35) \
     X(INITIAL_ADDRESS,   "an address in an initialiser", 21) \
     X(INITIAL_FUNCTION,  "a function in an initialiser", 21, 20) \

@@ -37,7 +37,7 @@
     X(SOURCE_SECTION, (".nv_intermediate_source_section", 94), PLAIN) \
     X(CALLPROTOTYPE, (".callprototype", 21, 20), PLAIN) \
     X(CALLTARGETS, (".calltargets", 21, 20), PLAIN) \
-    X(BRANCHTARGETS, (".branchtargets", 60, 30), PLAIN) \
+    X(BRANCHTARGETS, (".branchtargets", 51, 30), PLAIN) \
     X(VISIBLE, (".visible"), LINKAGE)   X(EXTERN, (".extern"), LINKAGE) \
     X(WEAK, (".weak", 31), LINKAGE)     X(COMMON, (".common", 50), LINKAGE) \
     X(ALIGN, (".align"), PLAIN)         X(PTR, (".ptr", 22), PLAIN)     X(ATTRIBUTE, (".attribute", 40), PLAIN) \

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Keyword linkage, space, type;
     unsigned lanes;
+    uint64_t name;         /* the offset of a parameter's */
     uint64_t align, count; /* count: elements of an array, 0 if its size is left open; else 1 */
     bool array, managed, initialised;
     bool pointer, aligned_late; /* it has .ptr; its .align follows its type */

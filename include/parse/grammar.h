@@ -63,6 +63,8 @@ bool parse_attribute(Parser *p, Shape *shape);
 bool starts_variable(Keyword keyword);
 /* shape.c */
 const char *param_fault(const Shape *shape, bool entry, bool last);
+/* What more is asked of a definition's. */
+const char *defined_param_fault(const Shape *shape, bool entry);
 const char *variable_fault(const Shape *shape, bool in_body);
 /* function.c */
 bool parse_function(Parser *p, Keyword linkage, Span linkage_span);

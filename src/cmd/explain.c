@@ -34,7 +34,7 @@ static void print_rule(const RuleInfo *rule)
     putchar('\n');
     print_paragraph("Fix:", rule->fix);
     if (rule->level != LEVEL_FIXED)
-        printf("\nTo change its level:    \"lint\": {\"%s\": \"%s\"}\nTo silence it in a rule: "
+        printf("\nTo change its level:     \"lint\": {\"%s\": \"%s\"}\nTo silence it in a rule: "
                "\"allow\": [\"%s\"]\n",
                rule->name, rule->level == LEVEL_OFF ? "warning" : "off", rule->name);
 }

@@ -1,16 +1,18 @@
 /* The statements of a function body, other than instructions. */
 #include "parse/grammar.h"
 
-/* targets := (".calltargets" | ".branchtargets") NAME {"," NAME} ";" */
+/* targets := (".calltargets" | ".branchtargets") one {"," one} ";";  one := NAME ["<" INT ">"] */
 static bool parse_target_list(Parser *p)
 {
-    while (skim(p, NULL) != ';') {
-        if (p->lex.kind == TOKEN_END || p->lex.kind == '{' || p->lex.kind == '}')
-            return expected(p, "';'");
-        if (p->lex.kind == TOKEN_NAME)
-            emit_name(p, EVENT_REFERENCE, 0);
-    }
-    return true;
+    uint64_t count;
+    do {
+        if (!expect_name(p, "a name"))
+            return false;
+        emit_name(p, EVENT_REFERENCE, 0);
+        if (lex_accept(&p->lex, '<') && !(expect_integer(p, &count) && expect(p, '>')))
+            return false;
+    } while (lex_accept(&p->lex, ','));
+    return expect(p, ';');
 }
 
 static bool parse_body_target(Parser *p)

@@ -153,6 +153,7 @@ static bool parse_param(Parser *p, Function *function, bool result)
     if (!parse_extent(p, shape, true))
         return false;
     const char *fault = param_fault(shape, function->entry, !result && lex_peek(lex) != ',');
+    shape->name = name;
     if (fault)
         FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name, "%s", fault);
     else if (!shape->count)
@@ -186,9 +187,10 @@ static void look_for_operators(Parser *p, Str code)
         if (!is_word(*word))
             continue;
         char inside = c[1 + min_size(strspn(c + 1, " \t\r\n"), WINDOW_MARGIN / 2)];
-        Syntax syntax = !is_digit(*word)                       ? SYNTAX_INITIAL_GENERIC
-                        : is_word(inside) && !is_digit(inside) ? SYNTAX_INITIAL_MASK
-                                                               : SYNTAX_INITIAL_MASK_INT;
+        Syntax syntax = !is_digit(*word) ? SYNTAX_INITIAL_GENERIC
+                        : (is_word(inside) && !is_digit(inside)) || inside == '%'
+                            ? SYNTAX_INITIAL_MASK
+                            : SYNTAX_INITIAL_MASK_INT;
         uint64_t at = w->base + (uint64_t)(word - w->text);
         emit(p, &(Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
     }

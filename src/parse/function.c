@@ -53,12 +53,14 @@ static bool parse_operand(Parser *p, Setting *setting)
     } else if (!expect_integer(p, &value)) {
         return false;
     }
-    if (value > UINT32_MAX)
+    if (value > UINT32_MAX) {
         FLAG_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits", WORD_ARG(lex_text(lex)));
+        return true;
+    }
     /* Of a longer list of languages, the largest stands for the rest. */
     setting->count += setting->count < OPERANDS_MAX;
     uint32_t *slot = &setting->value[setting->count - 1];
-    *slot = value > UINT32_MAX ? 1 : *slot > value ? *slot : (uint32_t)value;
+    *slot = *slot > value ? *slot : (uint32_t)value;
     return true;
 }
 
@@ -86,12 +88,13 @@ static bool parse_directive(Parser *p, Function *function)
     if (seen && lex_accept(lex, ',')) {
         with_help(FLAG_TOKEN(p, RULE_SYNTAX, "%s takes at most %u number%s",
                              keyword_name(directive.setting.keyword), most, plural(most)),
-                  "remove the comma; directives need none between them");
+                  "remove what is too much; directives need no comma between them");
         skip_operands(p);
     }
     if (keywords[directive.setting.keyword].where & IN_PROTOTYPE)
         function->prototype_end = directive.span.to;
-    PUSH(lex->in.scope, function->directives) = directive;
+    if (directive.setting.count == min_size(seen, OPERANDS_MAX)) /* none was too large */
+        PUSH(lex->in.scope, function->directives) = directive;
     return true;
 }
 
@@ -206,6 +209,11 @@ bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
                            .directives = {function->directives.at, 0, function->directives.cap}};
     if (!parse_signature(p, function, &p->function_name) || !parse_directives(p, function))
         return false;
+    EACH (const Shape, shape, function->params) {
+        const char *fault = function->defined ? defined_param_fault(shape, function->entry) : NULL;
+        if (fault)
+            FLAG_AT(&p->lex.in, RULE_INVALID_DECLARATION, shape->name, "%s", fault);
+    }
     emit(p, &(Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
     p->lex.in.hold = NO_HOLD;
     if (function->defined)

@@ -56,6 +56,9 @@ static bool identify(Parser *p, Str start)
             return refuse(p, format(scope, "%s, not PTX", impostors[i].what), impostors[i].advice);
     if (p->lex.kind == TOKEN_END && p->lex.in.findings->errors)
         return false;
+    if (p->lex.kind == TOKEN_END && strcmp(p->lex.in.line_end, "\r") == 0)
+        return refuse(p, "all one comment, since its lines end in CR alone",
+                      "convert them: tr '\\r' '\\n'");
     if (p->lex.kind == TOKEN_END)
         return refuse(p, str_trim(start).len ? "empty but for comments" : "empty",
                       "if it comes from a pipe, the program before ptxpost has probably failed");

@@ -1,17 +1,28 @@
 /* What a variable or a parameter may be. Each function gives ptxas's first objection, or NULL. */
 #include "parse/grammar.h"
 
-enum { VECTOR_BYTES_MAX = 16 };
+enum { VECTOR_BYTES_MAX = 16, FUNC_ALIGN_MAX = 128 };
 
-static const char *common_fault(const Shape *shape)
+static const char *size_fault(const Shape *shape)
+{
+    bool large = keywords[shape->type].size * shape->lanes > VECTOR_BYTES_MAX;
+    return large ? "a vector cannot be larger than 128 bits" : NULL;
+}
+
+static const char *storage_fault(const Shape *shape)
 {
     if (shape->type == KW_PRED && shape->space != KW_REG)
         return "a predicate must be in .reg space";
-    if (shape->array && shape->space == KW_REG)
-        return "an array cannot be in .reg space";
-    if (keywords[shape->type].size * shape->lanes > VECTOR_BYTES_MAX)
-        return "a vector cannot be larger than 128 bits";
-    return NULL;
+    return shape->array && shape->space == KW_REG ? "an array cannot be in .reg space" : NULL;
+}
+
+const char *defined_param_fault(const Shape *shape, bool entry)
+{
+    if (shape->space == KW_PARAM && !shape->array && (shape->lanes > 1 || shape->type == KW_F16X2))
+        return "a vector cannot be in .param space; pass an array of bytes";
+    if (!entry && shape->align > FUNC_ALIGN_MAX)
+        return "a function's parameter cannot be aligned to more than 128 bytes";
+    return storage_fault(shape);
 }
 
 const char *param_fault(const Shape *shape, bool entry, bool last)
@@ -25,9 +36,7 @@ const char *param_fault(const Shape *shape, bool entry, bool last)
     if (!shape->count && (entry || !last))
         return entry ? "a kernel's array parameter needs a size"
                      : "only the last parameter can be an array without a size";
-    if (shape->space == KW_PARAM && !shape->array && (shape->lanes > 1 || shape->type == KW_F16X2))
-        return "a vector cannot be in .param space; pass an array of bytes";
-    return common_fault(shape);
+    return size_fault(shape);
 }
 
 const char *variable_fault(const Shape *shape, bool in_body)
@@ -48,5 +57,7 @@ const char *variable_fault(const Shape *shape, bool in_body)
     if (shape->pointer || shape->aligned_late)
         return shape->pointer ? "only a kernel's parameter can have .ptr"
                               : ".align must come before the type";
-    return common_fault(shape);
+    if (shape->managed && shape->space != KW_GLOBAL)
+        return "a .managed variable must be .global";
+    return size_fault(shape) ? size_fault(shape) : storage_fault(shape);
 }

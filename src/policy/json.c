@@ -80,6 +80,7 @@ static const char *mistake_at(const char *c)
         {"//", "a comment, which JSON does not have; use a \"comment\" key"},
         {"/*", "a comment, which JSON does not have; use a \"comment\" key"},
         {"#", "a comment, which JSON does not have; use a \"comment\" key"},
+        {"```", "a Markdown fence; keep only the JSON inside it"},
         {"'", "a single quote; JSON strings take double quotes"},
         {"\xe2\x80\x9c", "a curly quote; type a straight double quote"},
         {"\xe2\x80\x9d", "a curly quote; type a straight double quote"},

@@ -5,7 +5,7 @@
 
 #include <strings.h>
 
-enum { POLICY_SIZE_MAX = 16 << 20 };
+enum { POLICY_SIZE_MAX = 16 << 20, FILE_GLOBS_EACH = 64 };
 
 const char *const budget_names[BUDGET_COUNT] = {"registers", "spill_bytes", "stack_bytes",
                                                 "occupancy"};
@@ -43,6 +43,20 @@ static void read_strings(const Value *value, Strings *strings, const char *(*rea
 static void read_files(const Value *value, PolicyRule *rule)
 {
     read_strings(value, &rule->files, value_string);
+    /* A "**" between slashes also stands for no folder at all, which takes a glob of its own. */
+    size_t most = rule->files.len * FILE_GLOBS_EACH;
+    for (size_t i = 0; i < rule->files.len; i++) {
+        const char *glob = rule->files.at[i], *any = strstr(glob, "/**/");
+        if (!any)
+            continue;
+        if (rule->files.len == most)
+            value_refuse(value, "too many \"**\"; one \"*\" matches any number of folders");
+        Scope *scope = value->policy->scope;
+        const char *none = format(scope, "%.*s%s", (int)(any - glob), glob, any + strlen("/**"));
+        const char *some = format(scope, "%.*s/*%s", (int)(any - glob), glob, any + strlen("/**"));
+        PUSH(scope, rule->files) = none;
+        rule->files.at[i--] = some;
+    }
     if (!rule->files.len)
         value_refuse(value, "the list is empty; leave the key out for every file");
 }

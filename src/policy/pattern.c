@@ -4,9 +4,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <fnmatch.h>
-#include <limits.h>
 #include <pcre2.h>
-#include <stdio.h>
 
 static void free_name(void *name)
 {
@@ -114,27 +112,11 @@ void glob_quote(Buf *out, Str text)
     }
 }
 
-/* A "**" between slashes also stands for no folder at all, which fnmatch does not know. */
-static bool matches_from(const char *glob, const char *path)
-{
-    const char *any = strstr(glob, "/**/");
-    char head[PATH_MAX], part[PATH_MAX];
-    if (!any || (size_t)(any - glob) >= sizeof head)
-        return fnmatch(glob, path, 0) == 0;
-    snprintf(head, sizeof head, "%.*s", (int)(any - glob), glob);
-    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
-        snprintf(part, sizeof part, "%.*s", (int)(slash - path), path);
-        if (fnmatch(head, part, 0) == 0)
-            return path_matches(any + strlen("/**/"), slash + 1);
-    }
-    return false;
-}
-
 bool path_matches(const char *glob, const char *path)
 {
     while (strncmp(glob, "./", 2) == 0 || strncmp(glob, "**/", 3) == 0)
         glob = strchr(glob, '/') + 1;
-    while (!matches_from(glob, path)) {
+    while (fnmatch(glob, path, 0) != 0) {
         const char *slash = strchr(path, '/');
         if (!slash)
             return false;

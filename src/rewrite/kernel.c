@@ -21,20 +21,19 @@ static void tell(Editor *editor, uint64_t at, const Setting *old, const Setting 
     release(words.ptr);
 }
 
-/* Appends the comments that stand between the tokens of a directive. */
+/* Appends the comments and line markers that stand between the tokens of a directive. */
 static void keep_comments(Editor *editor, Span span)
 {
-    Str rest = window_text(editor->in, span);
-    for (const char *slash; (slash = memchr(rest.ptr, '/', rest.len));) {
-        rest = str_after(rest, (size_t)(slash - rest.ptr));
+    for (Str rest = window_text(editor->in, span); rest.len;) {
+        bool comment = rest.ptr[0] == '/', marker = rest.ptr[0] == '#';
         const char *ending = str_starts(rest, "/*") ? "*/" : "\n";
-        const char *end = rest.len > 2 ? str_find(str_after(rest, 2), ending) : NULL;
-        Str comment = str_first(rest, end ? (size_t)(end - rest.ptr) + strlen(ending) : rest.len);
-        if (str_starts(rest, "/*") || str_starts(rest, "//")) { /* not a path in a line marker */
+        const char *end = comment || marker ? str_find(str_after(rest, 1 + comment), ending) : NULL;
+        Str part = str_first(rest, end ? (size_t)(end - rest.ptr) + strlen(ending) : 1);
+        if (end) {
             buf_add(&editor->text, editor->text.len ? STR(" ") : STR(""));
-            buf_add(&editor->text, comment);
+            buf_add(&editor->text, part);
         }
-        rest = str_after(rest, comment.len);
+        rest = str_after(rest, part.len);
     }
 }
 

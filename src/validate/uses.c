@@ -78,7 +78,7 @@ Floor uses_floor(const Uses *uses, const Heading *heading, Version input)
         Need need = use_need(use, heading);
         if (!need.on_target)
             continue;
-        if (use->kind == USE_FORM && need.since != input)
+        if (use->kind != USE_TARGET && need.since != input)
             need.since = version_documented(need.since);
         floor.all = version_max(floor.all, need.since);
         if (use->cause && need.since > floor.added)
@@ -126,11 +126,11 @@ static void lacks_target(Findings *findings, const Use *use, const Heading *inpu
                         : use_need(use, input).on_target ? result->target_cause
                                                          : NULL);
     if (nearest)
-        with_help(finding,
-                  "the nearest target that has it is %s, from PTX %u.%u; --split can give it to "
-                  "one kernel alone",
-                  nearest->name,
-                  VERSION_ARG(version_max(nearest->since, need_on(use, nearest, true).since)));
+        with_help(
+            finding, "the nearest target that has it is %s, from PTX %u.%u; %s", nearest->name,
+            VERSION_ARG(version_max(nearest->since, need_on(use, nearest, true).since)),
+            use->cause && use->kind == USE_FEATURE ? "\"when\" limits a rule to such targets"
+                                                   : "--split can give it to one kernel alone");
 }
 
 static void lacks_version(Findings *findings, const Use *use, Version since, const Heading *result)
@@ -203,7 +203,7 @@ void uses_check(const Uses *uses, const Heading *input, const Heading *result, b
             lacks_target(findings, use, input, result);
         else if (need.since > result->version)
             lacks_version(findings, use,
-                          use->kind == USE_FORM ? version_documented(need.since) : need.since,
+                          use->kind != USE_TARGET ? version_documented(need.since) : need.since,
                           result);
         else if (is_outdated(need, result->version))
             outdated(findings, use, need, input, result);

@@ -263,7 +263,7 @@ m.ptx:5:17: error: kernel 'k': "enable_smem_spilling" is not allowed with the de
 [1]
 $ { header 8.7 sm_70; kernel k; } | changes
 m.ptx:3:17: error: kernel 'k': enable_smem_spilling is not available on sm_70 (from kernels[0]) [needs-target]
-  help: the nearest target that has it is sm_75, from PTX 8.7; --split can give it to one kernel alone
+  help: the nearest target that has it is sm_75, from PTX 8.7; "when" limits a rule to such targets
 [1]
 
 # Target options are kept, except one that the new target forbids.
@@ -333,7 +333,7 @@ m.ptx:7:17: error: kernel 'b': its target is sm_89, but 'a' gets sm_86 from "tar
 $ rule '"maxclusterrank": 2'
 $ changes <two.ptx
 m.ptx:3:17: error: kernel 'a': .maxclusterrank is not available on sm_80 (from kernels[0]) [needs-target]
-  help: the nearest target that has it is sm_90, from PTX 7.8; --split can give it to one kernel alone
+  help: the nearest target that has it is sm_90, from PTX 7.8; "when" limits a rule to such targets
 [1]
 $ rule '"maxnreg": 32'
 $ module '.maxnreg 0' | changes

@@ -1,7 +1,8 @@
 /*
  * Runs transcripts through the real binary: runner BUILD FILE...
  *
- *   # a comment; "# needs: ptxas llc" skips the file unless those programs are on PATH
+ *   # a comment; "# needs: ptxas llc" skips the file unless those programs are on PATH, and
+ *     "ptxas=13.0" unless it is that release
  *   $ a command, for one /bin/sh that runs the whole file in an empty folder
  *   > its next line
  *   its output and errors; a line that ends in " (glob)" is an fnmatch pattern
@@ -9,7 +10,7 @@
  *
  * $ROOT is the source tree, $DATA its tests/data and $BUILD the build folder, which leads PATH.
  * Of a Markdown file, the console blocks are run in a copy of examples/. With UPDATE=1, a
- * transcript that differs is rewritten.
+ * transcript that differs is rewritten. In Markdown, "needs" is an HTML comment.
  */
 #include "support/support.h"
 
@@ -41,10 +42,13 @@ static void add_line(Buf *buf, Str line)
 static Str console_blocks(Scope *scope, Str text)
 {
     Buf blocks = {.scope = scope};
-    buf_puts(&blocks, "# needs: ptxas llc nvcc\n$ cp -R \"$ROOT\"/examples/. .\n");
+    buf_puts(&blocks, "$ cp -R \"$ROOT\"/examples/. .\n");
     for (bool inside = false; text.len;) {
         Str line = str_cut(&text, '\n');
-        if (str_starts(line, "```"))
+        if (str_starts(line, "<!-- needs: "))
+            buf_printf(&blocks, "# %.*s\n", (int)(line.len - strlen("<!--  -->")),
+                       line.ptr + strlen("<!-- "));
+        else if (str_starts(line, "```"))
             inside = str_is(line, "```console");
         else if (inside)
             add_line(&blocks, line);
@@ -137,9 +141,11 @@ static Str execute(Scope *scope, const Transcript *t, const char *folder)
 
 static void require_programs(Scope *scope, Str needs)
 {
+    static const char script[] = "case $0 in *=*) ${0%=*} --version | grep -F \"release ${0#*=},\" "
+                                 ";; *) command -v $0 ;; esac";
     while (needs.len) {
         const char *program = copy_str(scope, str_cut(&needs, ' '));
-        Strings argv = STRINGS("/bin/sh", "-c", "command -v \"$0\"", program);
+        Strings argv = STRINGS("/bin/sh", "-c", script, program);
         if (!ended_well(process_run(scope, argv, (Strings){0}, CAPTURE_ALL, "")))
             skip_without(program);
     }

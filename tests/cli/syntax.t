@@ -136,11 +136,11 @@ $ module '.maxnreg 4294967296' | lint
 [1]
 $ module '.maxnreg 32, .maxntid 64' | lint
 4:12: error: .maxnreg takes at most 1 number [syntax]
-  help: remove the comma; directives need none between them
+  help: remove what is too much; directives need no comma between them
 [1]
 $ module '.maxntid 1, 1, 1, 1' | lint
 4:17: error: .maxntid takes at most 3 numbers [syntax]
-  help: remove the comma; directives need none between them
+  help: remove what is too much; directives need no comma between them
 [1]
 $ module '.pragma "nounroll"' | lint
 5:1: error: expected ';', found '{' [syntax]
@@ -503,3 +503,24 @@ $ seq $((${#item} - 1)) | while read -r len; do
 >   { cat head.ptx; printf "%.${len}s" "$item"; } | ptxpost apply -o /dev/null 2>/dev/null; echo "status $?"
 > done | uniq
 status 1
+
+# Lists of targets, attributes and alignments that ptxas refuses.
+$ header 8.0 sm_90 '.func f(.param .align 256 .b8 p[8]) { ret; }' '.shared .attribute(.managed) .u32 v;' \
+>   '.entry k { L: .branchtargets ; ret; }' | lint
+3:31: error: a function's parameter cannot be aligned to more than 128 bytes [invalid-declaration]
+  help: correct the declaration
+4:35: error: a .managed variable must be .global [invalid-declaration]
+  help: correct the declaration
+5:30: error: kernel 'k': expected a name, found ';' [syntax]
+  help: correct the text at the caret
+[1]
+$ header 8.0 sm_90 '.extern .func f(.param .align 256 .b8 p[8], .param .v2 .u32 q);' | lint
+
+# A line marker between operands is not taken for a comment.
+$ rule '"maxclusterrank": null, "reqnctapercluster": null'
+$ header 8.0 sm_90 '.entry k .reqnctapercluster 2, # 1 "/*"' 1 '{ ret; }' | result
+.version 8.0
+.target sm_90
+.entry k # 1 "/*"
+
+{ ret; }

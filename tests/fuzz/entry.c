@@ -22,7 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Scope scope = {0};
     Failure failure;
     if (!scope_try(&scope, call, &(Str){(const char *)data, size}, &failure))
-        require(!strstr(failure.message, "changed while"), "the readings of a module settle");
+        require(!str_starts(str_of(failure.message), "'in.ptx' changed"),
+                "the readings of a module settle");
     scope_close(&scope);
     return 0;
 }

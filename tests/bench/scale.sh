@@ -1,0 +1,53 @@
+#!/bin/sh
+# scale.sh BUILD: time and peak memory at two sizes, from a file and from a pipe; then places past 4 GB.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+PATH=$(cd "$1" && pwd):$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
+cd "$work"
+for size in 40 400; do SIZE=${size}000000 sh "$here/shapes.sh" $size code; done
+
+rule='"kernels": [{"match": "pressure_[0-9]*", "maxnreg": 64}]'
+echo "{$rule}" >cap.json
+echo "{\"version\": \"lowest\", $rule}" >lowest.json
+echo '{"kernels": [{"match": "pressure_[0-9]*", "target": "sm_90"}]}' >split.json
+echo '.entry pressure_0(.param .u64 a, .param .u64 b, .param .u32 c) { ret; }' >new.ptx
+echo '{"inject": "new.ptx"}' >inject.json
+
+printf '%-36s %-5s %14s %14s\n' '' from '40 MB' '400 MB'
+while read -r command; do
+    for from in file pipe; do
+        printf '%-36s %-5s' "$command" $from
+        for size in 40 400; do
+            rm -rf out pieces
+            # shellcheck disable=SC2086,SC2002 # several words; and a pipe is the point
+            if [ $from = file ]; then
+                /usr/bin/time -o used -f '%e %M' ptxpost $command $size/code.ptx >out 2>log
+            else
+                cat $size/code.ptx | /usr/bin/time -o used -f '%e %M' ptxpost $command >out 2>log
+            fi
+            awk '{ printf " %5.2f s %3.0f MB", $1, $2 / 1024 }' used
+        done
+        echo
+    done
+done <<END
+apply -p cap.json
+apply -p lowest.json
+apply -p inject.json
+apply -p cap.json --diff
+apply -p split.json --split pieces
+check
+list --format json
+END
+
+lines=4400000000
+expected="<stdin>:$((lines + 4)):12: error"
+found=$({
+    printf '.version 8.0\n.target sm_80\n.address_size 64\n'
+    head -c $lines /dev/zero | tr '\0' '\n'
+    echo '.entry k() .maxnreg 0 { ret; }'
+} | ptxpost check 2>/dev/null | head -n 1)
+echo "$found"
+case $found in "$expected"*) ;; *) echo "expected $expected" >&2 && exit 1 ;; esac
