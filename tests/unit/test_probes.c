@@ -1,44 +1,39 @@
 /* Holds the instruction table against ptxas, with the sample instructions of tests/probes.txt. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "support/support.h"
 
-#include <cmocka.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include "io/output.h"
 #include "isa/gate.h"
+#include "tool/process.h"
 
-enum { MAX_PROBES = 2000, MAX_LINE = 256, FIRST_PROBE_LINE = 5 };
+#include <stdlib.h>
+
+enum { FIRST_PROBE_LINE = 5 };
 
 typedef enum { ACCEPTED, WARNED, REFUSED } Verdict;
 static const char *const verdict_names[] = {"accepts", "warns about", "refuses"};
 
 typedef struct {
-    char text[MAX_LINE];
-    char form[MAX_LINE];
+    const char *text;
+    Str form;
     Version judge; /* only a ptxas that reads this version has the gate right; 0: any */
 } Probe;
 
+typedef VEC(Probe) Probes;
+
+typedef struct {
+    const Probe *probe;
+    Verdict verdict;
+} Question;
+
 /* Probes put to ptxas under one target and version. */
 typedef struct {
+    Scope *scope;
+    const char *ptxas, *module, *output;
     const Target *target, *arch;
     Version version;
-    const Probe *probes[MAX_PROBES];
-    Verdict verdicts[MAX_PROBES];
-    size_t count;
-    size_t judged; /* so many probes have a verdict; a further run leaves their lines blank */
+    VEC(Question) questions;
+    size_t judged; /* so many have a verdict; a further run leaves their lines blank */
 } Trial;
-
-static Probe probes[MAX_PROBES];
-static size_t probe_count;
-static char directory[] = "/tmp/ptxpost-probes-XXXXXX";
-static char module_path[64], log_path[64], output_path[64];
 
 /* The probes' registers have one-letter names, and "p" is the predicate. */
 static char operand_kind(Str operand)
@@ -50,7 +45,7 @@ static char operand_kind(Str operand)
     return strchr("_[{p", operand.ptr[0]) ? operand.ptr[0] : 'r';
 }
 
-static void append_shape(char *out, const char *operands)
+static void append_shape(Buf *out, const char *operands)
 {
     const char *start = operands;
     int depth = 0;
@@ -58,62 +53,38 @@ static void append_shape(char *out, const char *operands)
         depth += (*p == '[' || *p == '{') - (*p == ']' || *p == '}');
         if (*p && (*p != ',' || depth > 0))
             continue;
-        *out++ = operand_kind(str_trim((Str){start, (size_t)(p - start)}));
+        buf_char(out, operand_kind(str_trim((Str){start, (size_t)(p - start)})));
         start = p + (*p == ',');
     }
 }
 
 /* A probe that names a special register is about that register. */
-static void find_form(Probe *probe)
+static Str find_form(Scope *scope, const char *text)
 {
-    const char *special = strchr(probe->text, '%');
-    const char *start = special ? special : probe->text;
-    size_t len = strcspn(start, special ? "." : " ");
-    memcpy(probe->form, start, len);
-    if (instruction_wants_shape(str_of(probe->form))) {
-        probe->form[len] = ' ';
-        append_shape(probe->form + len + 1, start + len);
+    const char *special = strchr(text, '%');
+    const char *start = special ? special : text;
+    Buf form = {.scope = scope};
+    buf_add(&form, (Str){start, strcspn(start, special ? "." : " ")});
+    if (instruction_wants_shape(buf_str(&form))) {
+        const char *operands = start + form.len;
+        buf_char(&form, ' ');
+        append_shape(&form, operands);
     }
+    return str_of(buf_text(&form));
 }
 
-static bool load_probes(void)
+static Probes load_probes(Scope *scope)
 {
-    FILE *file = fopen("tests/probes.txt", "r");
-    if (!file)
-        return false;
-    char line[MAX_LINE];
-    while (probe_count < MAX_PROBES && fgets(line, sizeof line, file)) {
-        Str rest = str_trim(str_of(line)), text = str_trim(str_cut(&rest, '#'));
-        if (text.len == 0)
-            continue;
-        Probe *probe = &probes[probe_count++];
-        memcpy(probe->text, text.ptr, text.len);
-        probe->judge = version_parse(str_trim(rest));
-        find_form(probe);
+    Probes probes = {0};
+    for (Str lines = file_read(scope, "tests/probes.txt", 1 << 20); lines.len;) {
+        Str rest = str_cut(&lines, '\n');
+        const char *text = copy_str(scope, str_trim(str_cut(&rest, '#')));
+        if (*text)
+            PUSH(scope, probes) =
+                (Probe){text, find_form(scope, text), version_parse(str_trim(rest))};
     }
-    bool complete = feof(file);
-    fclose(file);
-    return complete;
-}
-
-static int set_up(void **state)
-{
-    (void)state;
-    if (!load_probes() || !mkdtemp(directory))
-        return -1;
-    snprintf(module_path, sizeof module_path, "%s/probe.ptx", directory);
-    snprintf(log_path, sizeof log_path, "%s/log", directory);
-    snprintf(output_path, sizeof output_path, "%s/output", directory);
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    remove(module_path);
-    remove(log_path);
-    remove(output_path);
-    return rmdir(directory);
+    assert_true(probes.len > 0);
+    return probes;
 }
 
 static Verdict predict(Need need, Version version)
@@ -125,7 +96,7 @@ static Verdict predict(Need need, Version version)
 
 static Need need_of(const Probe *probe, const Target *target)
 {
-    return instruction_need(str_of(probe->form), target);
+    return instruction_need(probe->form, target);
 }
 
 static Version next_version(Version version)
@@ -134,53 +105,32 @@ static Version next_version(Version version)
 }
 
 /* Old versions refuse some declarations of line 4. That does not stop ptxas judging the rest. */
-static void write_module(const Trial *trial)
+static Str module_text(const Trial *trial)
 {
-    FILE *file = fopen(module_path, "w");
-    assert_non_null(file);
-    fprintf(file, ".version %u.%u\n.target %s\n", VERSION_ARG(trial->version), trial->target->name);
-    if (trial->count > 0) {
-        fputs(trial->version < 15 ? ".tex .u32 texture;\n"
-                                  : ".global .texref texture; .global .surfref surface;\n",
-              file);
-        fputs(".entry k { .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
-              ".reg .b128 q; .param .b32 argument; start: places: .branchtargets start;\n",
-              file);
-        for (size_t i = 0; i < trial->count; i++)
-            if (i < trial->judged)
-                fputc('\n', file);
-            else
-                fprintf(file, "%s;\n", trial->probes[i]->text);
-        fputs("}\n", file);
-    }
-    assert_int_equal(fclose(file), 0);
-}
-
-/* Returns ptxas's exit status, or -1 if it did not start or did not exit. */
-static int run_ptxas(char *option)
-{
-    char *program = getenv("PTXAS");
-    char *argv[] = {
-        program && *program ? program : "ptxas", option, module_path, "-o", output_path, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 1, log_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, 1, 2);
-    pid_t pid;
-    int status, failed = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failed || waitpid(pid, &status, 0) != pid || !WIFEXITED(status))
-        return -1;
-    return WEXITSTATUS(status);
+    Buf out = {.scope = trial->scope};
+    buf_printf(&out, ".version %u.%u\n.target %s\n", VERSION_ARG(trial->version),
+               trial->target->name);
+    if (!trial->questions.len)
+        return buf_str(&out);
+    buf_puts(&out, trial->version < 15 ? ".tex .u32 texture;\n"
+                                       : ".global .texref texture; .global .surfref surface;\n");
+    buf_puts(&out, ".entry k { .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
+                   ".reg .b128 q; .param .b32 argument; start: places: .branchtargets start;\n");
+    buf_repeat(&out, '\n', trial->judged);
+    for (size_t i = trial->judged; i < trial->questions.len; i++)
+        buf_printf(&out, "%s;\n", trial->questions.at[i].probe->text);
+    buf_puts(&out, "}\n");
+    return buf_str(&out);
 }
 
 /* A compute_ architecture checks every gate and generates no code. */
-static int assemble(const Trial *trial)
+static Ending assemble(const Trial *trial)
 {
-    char option[32];
-    snprintf(option, sizeof option, "-arch=compute_%s", trial->arch->name + strlen("sm_"));
-    write_module(trial);
-    return run_ptxas(option);
+    Scope *scope = trial->scope;
+    const char *arch = format(scope, "-arch=compute_%s", trial->arch->name + strlen("sm_"));
+    output_save(scope, trial->module, module_text(trial));
+    return process_run(scope, STRINGS(trial->ptxas, arch, trial->module, "-o", trial->output),
+                       (Strings){0}, CAPTURE_ALL, "name it in PTXAS");
 }
 
 /* Takes in "ptxas FILE, line N; error   : ...". A fatal one ends ptxas's run at that probe. */
@@ -192,47 +142,44 @@ static void note_message(Trial *trial, const char *message)
     if (!place || sscanf(place, ", line %zu; %15[a-z]", &line, severity) != 2)
         return;
     bool fatal = strcmp(severity, "fatal") == 0;
-    if (line < FIRST_PROBE_LINE || line - FIRST_PROBE_LINE >= trial->count) {
+    if (line < FIRST_PROBE_LINE || line - FIRST_PROBE_LINE >= trial->questions.len) {
         if (fatal)
-            fail_msg("%s, PTX %u.%u: %s", trial->target->name, VERSION_ARG(trial->version),
-                     message);
+            fail(trial->scope, "%s, PTX %u.%u: %s", trial->target->name,
+                 VERSION_ARG(trial->version), message);
         return;
     }
     size_t index = line - FIRST_PROBE_LINE;
     if (fatal || strcmp(severity, "error") == 0)
-        trial->verdicts[index] = REFUSED;
-    else if (strcmp(severity, "warning") == 0 && trial->verdicts[index] == ACCEPTED)
-        trial->verdicts[index] = WARNED;
+        trial->questions.at[index].verdict = REFUSED;
+    else if (strcmp(severity, "warning") == 0 && trial->questions.at[index].verdict == ACCEPTED)
+        trial->questions.at[index].verdict = WARNED;
     if (fatal)
         trial->judged = index + 1;
 }
 
 static void ask_ptxas(Trial *trial)
 {
-    memset(trial->verdicts, 0, sizeof trial->verdicts);
-    for (trial->judged = 0; trial->judged < trial->count;) {
-        assert_true(assemble(trial) >= 0);
-        trial->judged = trial->count;
-        FILE *log = fopen(log_path, "r");
-        assert_non_null(log);
-        for (char message[1024]; fgets(message, sizeof message, log);)
-            note_message(trial, message);
-        fclose(log);
+    for (trial->judged = 0; trial->judged < trial->questions.len;) {
+        Ending ending = assemble(trial);
+        assert_int_equal(ending.signal, 0);
+        trial->judged = trial->questions.len;
+        while (ending.output.len)
+            note_message(trial, copy_str(trial->scope, str_cut(&ending.output, '\n')));
     }
 }
 
 static size_t count_disagreements(const Trial *trial)
 {
     size_t count = 0;
-    for (size_t i = 0; i < trial->count; i++) {
-        Verdict table = predict(need_of(trial->probes[i], trial->target), trial->version);
-        Verdict ptxas = trial->verdicts[i];
+    EACH (const Question, question, trial->questions) {
+        Verdict table = predict(need_of(question->probe, trial->target), trial->version);
+        Verdict ptxas = question->verdict;
         /* ptxas also gives advice that depends on -arch, which is not the table's business. */
         if (table == ptxas || (table == ACCEPTED && ptxas == WARNED))
             continue;
         print_error("%s, PTX %u.%u: the table %s and ptxas %s: %s\n", trial->target->name,
                     VERSION_ARG(trial->version), verdict_names[table], verdict_names[ptxas],
-                    trial->probes[i]->text);
+                    question->probe->text);
         count++;
     }
     return count;
@@ -257,24 +204,21 @@ static bool is_edge(Need need, Version version, Version oldest, Version newest)
            predict(need, next_version(version)) != verdict;
 }
 
-static void choose_probes(Trial *trial, const bool *within, Version newest)
+static void choose_probes(Trial *trial, Probes probes, Version newest)
 {
-    trial->count = 0;
-    for (size_t i = 0; i < probe_count; i++) {
-        Need need = need_of(&probes[i], trial->target);
-        if (within[i] && is_edge(need, trial->version, trial->target->since, newest))
-            trial->probes[trial->count++] = &probes[i];
-    }
+    trial->questions.len = 0;
+    EACH (const Probe, probe, probes)
+        if (is_edge(need_of(probe, trial->target), trial->version, trial->target->since, newest))
+            PUSH(trial->scope, trial->questions) = (Question){probe, ACCEPTED};
 }
 
 /* Finds an -arch with which ptxas takes an empty module for the trial's target and version. */
 static bool find_arch(Trial *trial)
 {
-    trial->count = 0;
     for (size_t i = target_count; i-- > 0;) {
         trial->arch = &targets[i];
         if (trial->arch->since <= trial->version && target_runs_on(trial->target, trial->arch) &&
-            assemble(trial) == 0)
+            ended_well(assemble(trial)))
             return true;
     }
     return false;
@@ -283,59 +227,64 @@ static bool find_arch(Trial *trial)
 static Version newest_version(Trial *trial)
 {
     trial->target = trial->arch = target_find(STR("sm_90"));
-    trial->count = 0;
     for (trial->version = version_latest(); trial->version >= trial->target->since;
          trial->version--)
-        if (version_exists(trial->version) && assemble(trial) == 0)
+        if (version_exists(trial->version) && ended_well(assemble(trial)))
             return trial->version;
     return 0;
 }
 
-static size_t check_target(Trial *trial, const bool *within, Version newest)
+static size_t check_target(Trial *trial, Probes probes, Version newest)
 {
     size_t disagreements = 0;
     trial->version = newest;
     if (!find_arch(trial))
-        fail_msg("ptxas reads PTX %u.%u but not %s", VERSION_ARG(newest), trial->target->name);
+        fail(trial->scope, "ptxas reads PTX %u.%u but not %s", VERSION_ARG(newest),
+             trial->target->name);
     for (Version v = trial->target->since; v <= newest; v = next_version(v)) {
         trial->version = v;
-        choose_probes(trial, within, newest);
-        if (trial->count > 0) {
-            ask_ptxas(trial);
-            disagreements += count_disagreements(trial);
-        }
+        choose_probes(trial, probes, newest);
+        ask_ptxas(trial);
+        disagreements += count_disagreements(trial);
     }
     return disagreements;
 }
 
-static void require_ptxas(void)
+static void start_ptxas(Scope *scope, void *trial)
 {
-    if (run_ptxas("--version") == 0)
-        return;
-    if (getenv("CI"))
-        fail_msg("%s", "CI is set, but there is no ptxas on PATH or in PTXAS");
-    skip();
+    process_run(scope, STRINGS(((Trial *)trial)->ptxas, "--version"), (Strings){0}, CAPTURE_ALL,
+                "");
 }
 
-static void ptxas_agrees_on_both_sides_of_each_gate(void **state)
+static Trial open_trial(Scope *scope)
 {
-    (void)state;
-    static Trial trial;
-    static bool within[MAX_PROBES];
-    require_ptxas();
-    Version newest = newest_version(&trial);
+    const char *named = getenv("PTXAS"), *folder = temp_folder(scope)->path;
+    Trial trial = {scope, named && *named ? named : "ptxas", format(scope, "%s/probe.ptx", folder),
+                   format(scope, "%s/output", folder)};
+    if (failure_of(scope, start_ptxas, &trial))
+        skip_without("ptxas, on PATH or in PTXAS");
+    return trial;
+}
+
+TEST(ptxas_agrees_on_both_sides_of_each_gate)
+{
+    Trial blank = open_trial(scope);
+    Version newest = newest_version(&blank);
     assert_true(newest > 0);
-    size_t not_run = 0, disagreements = 0;
-    for (size_t i = 0; i < probe_count; i++) {
-        within[i] = probes[i].judge <= newest && is_within(&probes[i], newest);
-        not_run += !within[i];
-    }
-    print_message("%zu probes; %zu not run, as this ptxas stops at PTX %u.%u\n", probe_count,
-                  not_run, VERSION_ARG(newest));
+    Probes probes = load_probes(scope), within = {0};
+    EACH (const Probe, probe, probes)
+        if (probe->judge <= newest && is_within(probe, newest))
+            PUSH(scope, within) = *probe;
+    print_message("%zu probes; %zu not run, as this ptxas stops at PTX %u.%u\n", probes.len,
+                  probes.len - within.len, VERSION_ARG(newest));
+    size_t disagreements = 0;
     for (size_t i = 0; i < target_count; i++) {
+        Trial trial = blank;
+        trial.scope = scope_child(scope);
         trial.target = &targets[i];
         if (targets[i].since <= newest)
             disagreements += check_target(&trial, within, newest);
+        release(trial.scope);
     }
     assert_int_equal(disagreements, 0);
 }
@@ -353,8 +302,8 @@ static Need need_without(const Opcode *opcode, const Gate *omitted, const Form *
 /* Whether deleting the row would change the verdict on the probe anywhere. */
 static bool proves(const Probe *probe, const Opcode *opcode, const Gate *gate)
 {
-    Form form = form_split(str_of(probe->form));
-    if (opcode_find(str_of(probe->form)) != opcode || !gate_matches(gate, &form))
+    Form form = form_split(probe->form);
+    if (opcode_find(probe->form) != opcode || !gate_matches(gate, &form))
         return false;
     for (const Target *target = targets; target < targets + target_count; target++) {
         Need with = need_of(probe, target), without = need_without(opcode, gate, &form, target);
@@ -365,24 +314,24 @@ static bool proves(const Probe *probe, const Opcode *opcode, const Gate *gate)
     return false;
 }
 
-static bool has_probe(const Opcode *opcode, const Gate *gate)
+static bool has_probe(Probes probes, const Opcode *opcode, const Gate *gate)
 {
-    for (size_t i = 0; i < probe_count; i++)
-        if (proves(&probes[i], opcode, gate))
+    EACH (const Probe, probe, probes)
+        if (proves(probe, opcode, gate))
             return true;
     print_error("no probe depends on the row \"%s\" of %s\n", gate->pattern, opcode->name);
     return false;
 }
 
-static void every_row_has_a_probe(void **state)
+TEST(every_row_has_a_probe)
 {
-    (void)state;
+    Probes probes = load_probes(scope);
     size_t rows = 0, manual_only = 0, unproven = 0;
     for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++) {
         for (const Gate *gate = opcode->gates; gate->pattern; gate++) {
             rows++;
             manual_only += gate->manual_only;
-            unproven += !gate->manual_only && !has_probe(opcode, gate);
+            unproven += !gate->manual_only && !has_probe(probes, opcode, gate);
         }
     }
     print_message("%zu opcodes, %zu rows, %zu from the manual only\n", opcode_count, rows,
@@ -391,13 +340,12 @@ static void every_row_has_a_probe(void **state)
 }
 
 /* A mistyped probe, refused everywhere, would agree with any row that refuses it too. */
-static void every_probe_is_known_and_exists_somewhere(void **state)
+TEST(every_probe_is_known_and_exists_somewhere)
 {
-    (void)state;
-    assert_true(probe_count > 0);
-    for (size_t i = 0; i < probe_count; i++)
-        if (!need_of(&probes[i], &targets[0]).known || !is_within(&probes[i], version_latest()))
-            fail_msg("the table lacks: %s", probes[i].text);
+    Probes probes = load_probes(scope);
+    EACH (const Probe, probe, probes)
+        if (!need_of(probe, &targets[0]).known || !is_within(probe, version_latest()))
+            fail(scope, "the table lacks: %s", probe->text);
 }
 
 int main(void)
@@ -407,5 +355,5 @@ int main(void)
         cmocka_unit_test(every_row_has_a_probe),
         cmocka_unit_test(ptxas_agrees_on_both_sides_of_each_gate),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
