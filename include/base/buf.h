@@ -23,8 +23,8 @@ static inline void buf_add(Buf *buf, Str s)
 {
     if (s.len == 0)
         return;
-    memcpy(buf->cap - buf->len > s.len ? buf->ptr + buf->len : buf_reserve(buf, s.len), s.ptr,
-           s.len);
+    bool fits = buf->ptr && buf->cap - buf->len > s.len;
+    memcpy(fits ? buf->ptr + buf->len : buf_reserve(buf, s.len), s.ptr, s.len);
     buf->len += s.len;
 }
 

@@ -58,16 +58,19 @@ char *vformat(Scope *scope, const char *format, va_list arguments) PRINTF(2, 0);
         type *at;        \
         size_t len, cap; \
     }
-#define PUSH(scope, vec)                                                                \
-    (*((vec).len == (vec).cap                                                           \
-           ? (void)((vec).at = vec_grow(scope, (vec).at, &(vec).cap, sizeof *(vec).at)) \
-           : (void)0,                                                                   \
+#define VEC_STEP(vec) sizeof *(vec).at /* NOLINT(bugprone-sizeof-expression): it may be a pointer \
+                                        */
+#define PUSH(scope, vec)                                                             \
+    (*(!(vec).at || (vec).len == (vec).cap                                           \
+           ? (void)((vec).at = vec_grow(scope, (vec).at, &(vec).cap, VEC_STEP(vec))) \
+           : (void)0,                                                                \
        &(vec).at[(vec).len++]))
 #define EACH(type, it, vec) \
     for (type *it = (vec).at; it && it < (vec).at + (vec).len; it++) /* NOLINT: `it` is a name */
 
 typedef VEC(const char *) Strings;
 
-void *vec_grow(Scope *scope, void *elements, size_t *cap, size_t element_size);
+void *vec_grow(Scope *scope, void *elements, size_t *cap, size_t element_size)
+    __attribute__((returns_nonnull));
 
 #endif

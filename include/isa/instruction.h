@@ -25,7 +25,7 @@ typedef struct {
     const char *advice; /* for a deprecated or removed form, what to write instead; or NULL */
 } Need;
 
-Need instruction_need(Str form, const Target *target);
+Need instruction_need(Str text, const Target *target);
 
 /* Whether the number or kind of operands decides what `opcode` (with modifiers) needs. */
 bool instruction_wants_shape(Str opcode);

@@ -35,8 +35,8 @@ typedef struct {
 
 /* The findings and the usage go to `scope`, and all else is released. */
 void pass_run(Pass *pass, Scope *scope, const Job *job, Plan *plan);
-/* The Listener of every parser in a pass. */
-void pass_event(void *pass, const Event *event);
+/* The Listener of every parser in a pass; `context` is the Pass. */
+void pass_event(void *context, const Event *event);
 /* Applies a cut at the parser's position. */
 void pass_splice(Pass *pass, const Cut *cut);
 void pass_kernel(Pass *pass, const Event *event, const Function *function);

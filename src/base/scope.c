@@ -58,15 +58,19 @@ void *resize(Scope *scope, void *memory, size_t size)
     return block + 1;
 }
 
+static void destroy(Block *block)
+{
+    if (block->finalize)
+        block->finalize(block + 1);
+    free(block);
+}
+
 void release(void *memory)
 {
-    if (!memory)
-        return;
-    Block *block = (Block *)memory - 1;
-    unlink_block(block);
-    if (block->finalize)
-        block->finalize(memory);
-    free(block);
+    if (memory) {
+        unlink_block((Block *)memory - 1);
+        destroy((Block *)memory - 1);
+    }
 }
 
 void adopt(Scope *scope, void *memory)
@@ -78,8 +82,11 @@ void adopt(Scope *scope, void *memory)
 
 void scope_close(Scope *scope)
 {
-    while (scope->blocks)
-        release(scope->blocks + 1); /* NOLINT(clang-analyzer-unix.Malloc): release unlinks it */
+    for (Block *block; (block = scope->blocks); destroy(block)) {
+        scope->blocks = block->next;
+        if (block->next)
+            block->next->link = &scope->blocks;
+    }
 }
 
 static void close_child(void *scope)

@@ -97,7 +97,7 @@ static void check_zeros(const Checked *c)
 static void check_block(const Checked *c, const Function *function)
 {
     if (!c->bound) {
-        if (tuning_value(c->tuning, KW_MINNCTAPERSM))
+        if (c->of[KW_MINNCTAPERSM] && tuning_value(c->tuning, KW_MINNCTAPERSM))
             with_help(FLAG_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_MINNCTAPERSM],
                                      "ptxas ignores .minnctapersm without .maxntid or .reqntid"),
                       "add a thread bound, or cap the registers with .maxnreg instead");
@@ -123,7 +123,7 @@ static void check_block(const Checked *c, const Function *function)
 static void check_blocks_per_sm(const Checked *c, const Target *arch, Cap cap)
 {
     const Directive *blocks = c->of[KW_MINNCTAPERSM];
-    if (tuning_value(c->tuning, KW_MINNCTAPERSM) && cap.bound_honoured && !cap.blocks_honoured)
+    if (blocks && blocks->setting.value[0] && cap.bound_honoured && !cap.blocks_honoured)
         with_help(FLAG_DIRECTIVE(
                       c, RULE_IGNORED_DIRECTIVE, blame(blocks, c->bound),
                       "ptxas ignores .minnctapersm %u on %s, where at most %u block%s of %" PRIu64
@@ -178,7 +178,7 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
     EACH (const Target *, arch, archs) {
         Cap cap = cap_of(tuning, &(*arch)->chip);
         check_blocks_per_sm(&c, *arch, cap);
-        if (tuning_value(tuning, KW_MAXNREG))
+        if (c.of[KW_MAXNREG] && tuning_value(tuning, KW_MAXNREG))
             check_registers(&c, *arch, cap);
     }
 }

@@ -45,12 +45,12 @@ shape() {
 count=0
 if [ -n "$real" ]; then
     find "$real" -name '*.ptx' -size +9765k | sort >real.list
-    while read -r file; do cp "$file" "real$((count += 1)).ptx"; done <real.list
+    while read -r file; do ln -s "$file" "real$((count += 1)).ptx"; done <real.list
 fi
-label() { basename "$(sed -n "$1p" real.list)"; }
+label() { if [ -L "$1" ]; then basename "$(readlink "$1")"; else echo "${1%.ptx}"; fi; }
 
 row 'apply, ms' ptxpost cat sed mawk perl 'of cat' faster
-for i in $(seq $count); do shape "$(label "$i")" "real$i.ptx" 30; done
+for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 30; done
 shape small small.ptx 500
 for name in code crlf debug lineinfo comments initialisers llc tiny-kernels long-names; do
     shape $name $name.ptx 15
@@ -67,7 +67,7 @@ policy split '"kernels": [{"regex": "[0-4][^0-9]*$", "target": "sm_121f"}], "tar
 printf '.func unused() { ret; }\n' >unused.ptx
 policy inject "\"inject\": \"unused.ptx\", $every"
 
-heading "each path, on $([ $count = 0 ] && echo code || label 1)"
+heading "each path, on $(label $big)"
 for name in retarget lowest glob inject; do
     measure 15 "ptxpost apply -p $name.json $big" "$perl $big"
     pair "apply, $name" perl
@@ -115,8 +115,7 @@ arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; 
 heading 'with the toolkit'
 for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
     measure 10 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
-    number=${file#real}
-    pair "check, $([ "$file" = code.ptx ] && echo code || label "${number%.ptx}")" 'ptxas -arch=compute_XX'
+    pair "check, $(label "$file")" 'ptxas -arch=compute_XX'
 done
 cp "$data/nvcc_pressure_sm80.ptx" "$data/src/basic.cu" .
 measure 10 "ptxpost report nvcc_pressure_sm80.ptx" "ptxas -v -arch=sm_80 nvcc_pressure_sm80.ptx -o x.cubin"

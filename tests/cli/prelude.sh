@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=SC2002
 # Boilerplate for the transcripts, which read it with: . "$ROOT/tests/cli/prelude.sh"
 
 lines() { [ $# -eq 0 ] || printf '%s\n' "$@"; }

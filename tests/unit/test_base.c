@@ -64,8 +64,8 @@ TEST(only_valid_and_harmless_text_is_passed_on)
 {
     assert_string_equal(escaped(scope, escape_terminal, "caf\xc3\xa9\033[0m"),
                         "caf\xc3\xa9\\x1b[0m");
-    assert_string_equal(escaped(scope, escape_terminal, "\xc2\x9b\xe2\x80\xae"),
-                        "\\xc2\\x9b\\xe2\\x80\\xae");
+    assert_string_equal(escaped(scope, escape_terminal, "\xc2\x9b\xe2\x80\xae\xe2\x80\xac"),
+                        "\\xc2\\x9b\\xe2\\x80\\xae\\xe2\\x80\\xac");
     /* Overlong, a surrogate, past U+10FFFF, and cut short. */
     assert_string_equal(
         escaped(scope, escape_terminal, "\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xe2\x82"),
