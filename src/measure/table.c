@@ -30,8 +30,8 @@ static const char *const headings[COLUMN_COUNT] = {
     "threads", "blocks", "occ",  "",         "limit",    ""};
 
 /* On a narrow terminal, columns go in this order. */
-static const Column expendable[] = {COLUMN_BAR,    COLUMN_LOADS, COLUMN_STACK,   COLUMN_SHARED,
-                                    COLUMN_BLOCKS, COLUMN_LIMIT, COLUMN_THREADS, COLUMN_CAP};
+static const Column expendable[] = {COLUMN_LOADS, COLUMN_STACK, COLUMN_SHARED,  COLUMN_BLOCKS,
+                                    COLUMN_BAR,   COLUMN_LIMIT, COLUMN_THREADS, COLUMN_CAP};
 
 static bool is_number(Column column)
 {
@@ -61,7 +61,7 @@ static const char *number_text(Scope *scope, const Reading *reading, Column colu
 static const char *bar_text(Scope *scope, double fraction)
 {
     Buf bar = {.scope = scope};
-    size_t filled = min_size((size_t)(fraction * BAR_WIDTH + 0.5), BAR_WIDTH);
+    size_t filled = min_size((size_t)(fraction * (double)BAR_WIDTH + 0.5), BAR_WIDTH);
     buf_repeat(&bar, '#', filled);
     buf_repeat(&bar, '.', BAR_WIDTH - filled);
     return buf_text(&bar);
@@ -236,7 +236,8 @@ void table_print_markdown(Scope *scope, const Table *table, FILE *stream)
     EACH (const Line, line, table->lines) {
         buf_puts(&out, "| ");
         markdown_code(&out, line->label);
-        buf_printf(&out, line->note ? " (%s)" : "", line->note);
+        if (line->note)
+            buf_printf(&out, " (%s)", line->note);
         for (Column column = 1; column < COLUMN_NOTE; column++)
             buf_printf(&out, column == COLUMN_BAR ? " | `%s`" : " | %s",
                        cell_text(out.scope, line, column));

@@ -3,7 +3,7 @@ $ . "$DATA/inject/cases.sh"
 $ for name in $CASES; do
 >   ptxpost apply -p $name.json m.ptx -o result.ptx && ptxas -c -arch sm_80 result.ptx -o /dev/null && echo assembled
 > done | uniq -c | sed 's/^ *//'
-15 assembled
+16 assembled
 
 # A filled declaration needs no linker.
 $ ptxpost apply -p fill.json m.ptx | ptxas -arch sm_80 - -o /dev/null

@@ -135,6 +135,24 @@ $ changes crossed
 +
 + .func (.param .b32 r) declared(.param .b32 x) { .param .b32 y; call (y), slow, (y); ret; }
 
+# Of repeated declarations, the first is filled and the others go.
+$ sed 's/^.extern.*/&\n&/' m.ptx >twice.ptx && changes fill twice.ptx
+5,6c5,6
+- .extern .func (.param .b32 r) declared(.param .b32 x);
+- .extern .func (.param .b32 r) declared(.param .b32 x);
++ .func (.param .b32 r) declared(.param .b32 x) { st.param.b32 [r], 2; ret; }
++
+$ ptxpost apply -p fill.json twice.ptx --split pieces && grep -c '\.func.* declared' pieces/twice.sm_80.ptx
+1
+
+# Nothing runs together in a module without white space to spare.
+$ printf '.version 7.0 .target sm_80 .extern .func a.entry k(){call b;}' >tight.ptx
+$ echo '.func b() { ret; }' | try tight.ptx && cat result.ptx && echo
+.version 7.0 .target sm_80 .extern .func a
+
+.func b() { ret; }
+.entry k(){call b;}
+
 # A function that only inline asm calls is added ahead of its first use.
 $ sed 's/call (r), slow, (x);/call outer;/' m.ptx >asm.ptx
 $ echo '.func outer() { ret; }' | try asm.ptx && grep -E '^.(func|visible .entry)' result.ptx
@@ -224,7 +242,7 @@ $ for name in $CASES; do
 >   sed 's/$/\r/' once.ptx | cmp -s - piped.ptx || echo "$name: CRLF differs"
 >   echo checked
 > done | uniq -c | sed 's/^ *//'
-15 checked
+16 checked
 $ ptxpost check -p replace.json m.ptx
 m.ptx:9:1: error: found the module's 'slow', but the policy wants 'slow' as in replace.ptx (from "inject") [policy-drift]
     .func (.param .b32 r) slow(.param .b32 x)
@@ -237,7 +255,7 @@ m.ptx:7: added a declaration of 'even' as in mutual.ptx ("inject")
 m.ptx:7: added 'odd' as in mutual.ptx ("inject")
 m.ptx:7: added 'even' as in mutual.ptx ("inject")
 m.ptx:9: the module's 'slow' -> 'slow' as in mutual.ptx ("inject")
-$ sed 's/$/\r/' replace.ptx | try && ptxpost apply -p replace.json m.ptx | cmp - result.ptx
+$ { printf '\357\273\277'; sed 's/$/\r/' replace.ptx; } | try && ptxpost apply -p replace.json m.ptx | cmp - result.ptx
 
 # Blocks in a source file. Paths are relative to the policy.
 $ mkdir src && cat >src/k.cu <<'EOF'
@@ -257,6 +275,8 @@ $ echo '{"inject": ["k.cu"]}' >src/p.json && changes src/p
 + .func second() { ret; }
 +
 + .func (.param .b32 r) declared(.param .b32 x) { call second; ret; }
+$ cp src/k.cu src/notes.txt && echo '{"inject": ["notes.txt"]}' >src/notes.json && changes src/notes | grep -c second
+2
 $ cp src/k.cu good.cu && edited() { sed "$1" good.cu >src/k.cu && ptxpost apply -p src/p.json m.ptx -o result.ptx; }
 $ edited 's/second() { ret/second() { elect.sync _|%p, 1; ret/'
 src/k.cu:7:18: error: elect.sync is not available on sm_80 (from "inject") [needs-target]

@@ -51,9 +51,9 @@ blur    none   100         0         0      0       0      256       2  25%->50%
 $ { start; kernel "first_$(seq -s _ 25)_last" 'needs 40'; kernel short 'needs 32'; } >long.ptx
 $ for columns in 100 72 50 36; do COLUMNS=$columns ptxpost report --threads 64 long.ptx; done
 long.ptx on sm_80
-kernel                          cap  regs  spill st  stack  shared  threads  blocks   occ  limit
-first_1_2_3_4...23_24_25_last  none    40         0      0       0       64      24   75%  registers
-short                          none    32         0      0       0       64      32  100%  threads
+kernel                       cap  regs  spill st  shared  threads  blocks   occ            limit
+first_1_2_3_..._24_25_last  none    40         0       0       64      24   75%  ######..  registers
+short                       none    32         0       0       64      32  100%  ########  threads
 long.ptx on sm_80
 kernel                     cap  regs  spill st  threads   occ  limit
 first_1_2_3...24_25_last  none    40         0       64   75%  registers
@@ -177,6 +177,9 @@ k       none    16         0         0      0       0       64      16  100%  ##
 $ { start sm_90a; kernel k ''; } | ptxpost report
 ptxpost: 'ptxas' is too old for sm_90a; name a newer one with --ptxas
 [2]
+$ printf '.version 9.9\n.target sm_200\n' | ptxpost report
+ptxpost: the module's target is unknown to ptxpost; name an architecture with --arch
+[2]
 $ ptxpost report --arch sm_89 m.ptx
 ptxpost: 'ptxas' does not support sm_89; name another release with --ptxas
 [2]
@@ -227,5 +230,13 @@ $ MOCK=terse ptxpost report --format json m.ptx 2>/dev/null
 {"version": 1, "modules": [
 ]}
 [2]
+
+# A signal reaches ptxas, and the temporary files go.
+$ mkfifo ready && (
+>   MOCK=waits ptxpost report one.ptx &
+>   read -r pid <ready && kill $! && wait $!
+>   kill -l $? && ! kill -0 "$pid"
+> ) 2>/dev/null
+TERM
 
 $ ls -A "$TMPDIR"

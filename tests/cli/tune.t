@@ -167,6 +167,10 @@ $ TIME_64=8 TIME_80=9 chosen m.ptx --kernel heavy --run 'sh bench' --max-spill 1
 heavy on sm_80
 80
 
+$ chosen m.ptx --kernel light --run 'grep -q "maxnreg 64" "$PTXPOST_PTX" && yes 9 | head -c 70000000 && echo 1 || echo 2'
+light on sm_80
+64
+
 # The default stays unless a candidate wins by more than the noise.
 $ TIME_64=9.95 chosen m.ptx --kernel heavy --run 'sh bench'
 heavy on sm_80

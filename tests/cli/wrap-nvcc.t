@@ -77,7 +77,9 @@ $ mkdir bin && cat >bin/nvcc <<EOF && chmod +x bin/nvcc
 $ wrap bin/nvcc -arch=sm_80 -cubin scale.cu
 ptxpost: 'bin/nvcc' compiled device code, but the policy was applied to only 0 of its 1 module; call the compiler directly, not through a cache or a script that changes its options
 [2]
-$ test ! -e scale.cubin
+$ wrap bin/nvcc -arch=sm_80 -fatbin scale.cu 2>/dev/null
+[2]
+$ test ! -e scale.cubin && test ! -e scale.fatbin
 
 # Under -rdc, a function that the source defines is called through a clone.
 $ cat >clone.cu <<'EOF'

@@ -65,7 +65,7 @@ $ POLICY=cluster.json wrap -- nvcc -c k.cu
 k.cu (PTX):3:8: error: kernel 'k': .maxclusterrank is not available on sm_80 (from kernels[0]) [needs-target]
     .entry k()
            ^
-  help: the nearest target that has it is sm_90, from PTX 7.8; --split can give it to one kernel alone
+  help: the nearest target that has it is sm_90, from PTX 7.8; "when" limits a rule to such targets
 [1]
 $ echo '{"kernels": [{"match": "k", "minnctapersm": 2}]}' >warns.json
 $ POLICY=warns.json wrap --strict -- nvcc -c k.cu 2>/dev/null
@@ -101,6 +101,10 @@ k.h:
 inject.json:
 
 odd\ \#$$\ name/f.ptx:
+$ cp p.json 'two
+> lines' && POLICY='two
+> lines' wrap -- nvcc -MD -c k.cu 2>&1 | sed "s|'/.*/|'|"
+ptxpost: a dependency file cannot name 'two\x0alines', since it has a line end; rename it
 
 # Refusals.
 $ echo '{"target": "sm_90"}' >target.json && POLICY=target.json wrap -- nvcc -c k.cu

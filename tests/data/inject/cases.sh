@@ -73,6 +73,13 @@ offer crossed <<'EOF'
 .func (.param .b32 r) slow(.param .b32 x) { .param .b32 y; call (y), declared, (y); ret; }
 EOF
 
+offer prototypes <<'EOF'
+.func second();
+.func first() { call second; ret; }
+.func second() { .extern .func elsewhere(); call elsewhere; ret; }
+.func (.param .b32 r) slow(.param .b32 x) { call first; ret; }
+EOF
+
 offer kernel <<'EOF'
 .entry k(.param .b64 p, .param .s32 count)
 {
@@ -114,4 +121,5 @@ offer complete <<'EOF'
 }
 EOF
 
-CASES='replace fill retyped variable helpers mutual late pointer table crossed kernel deferred tuned newer complete'
+CASES='replace fill retyped variable helpers mutual late pointer table crossed prototypes
+    kernel deferred tuned newer complete'
