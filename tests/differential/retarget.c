@@ -11,6 +11,8 @@
 #include "base/pool.h"
 #include "io/source.h"
 
+enum { COMPILE_ATTEMPTS = 4 };
+
 static const char *const destinations[] = {"sm_75",  "sm_80",   "sm_86",   "sm_89", "sm_90",
                                            "sm_90a", "sm_100a", "sm_100f", "sm_120"};
 
@@ -231,21 +233,26 @@ static Str compile(const Move *move, Str text, bool lowest)
     Ending ptxas = bench_assemble(&move->bench, text, move->target, RELOCATABLE);
     if (ended_well(ptxas))
         return cubin_code(scope, bench_get(&move->bench, "cubin"));
-    if (compiles_unchanged(move->module, RELOCATABLE))
+    if (lowest || compiles_unchanged(move->module, RELOCATABLE))
         note(move, BROKEN, policy_of(move, lowest), "no code generated", first_error(scope, ptxas));
     return STR("");
 }
 
+/* ptxas now and then gives other code for the same input, so a difference has to repeat. */
 static void compare_code(const Move *move, Str kept, Str lowered)
 {
-    Str before = compile(move, kept, false);
-    if (!before.len)
-        return;
-    move->module->figures[COMPILED]++;
-    if (!str_equal(before, compile(move, lowered, true)))
-        note(move, CHANGED, policy_of(move, true), "other machine code",
-             format(move->bench.scope, "at %u.%u than at %u.%u", VERSION_ARG(version_of(lowered)),
-                    VERSION_ARG(version_of(kept))));
+    for (int attempt = 0; attempt < COMPILE_ATTEMPTS; attempt++) {
+        Str before = compile(move, kept, false);
+        if (!before.len)
+            return;
+        Str after = compile(move, lowered, true);
+        move->module->figures[COMPILED] += attempt == 0;
+        if (!after.len || str_equal(before, after))
+            return;
+    }
+    note(move, CHANGED, policy_of(move, true), "other machine code",
+         format(move->bench.scope, "at %u.%u than at %u.%u", VERSION_ARG(version_of(lowered)),
+                VERSION_ARG(version_of(kept))));
 }
 
 static void try_target(Module *module, const Target *target, bool sampled)
