@@ -53,27 +53,12 @@ static inline uint16_t *forms_slot(Forms *forms, FormKey key)
     }
 }
 
-static inline void forms_clear(Forms *forms)
-{
-    memset(forms->slots, 0, sizeof forms->slots);
-    forms->keys[0] = (FormKey){{0}, {0}};
-    forms->count = 0;
-}
-
-/* Returns false if `form`, which is in the window, was there already. */
-static inline bool forms_add(Forms *forms, Str form)
-{
-    if (form.len > FORM_LEN_MAX)
-        return true;
-    if (forms->count == FORMS_MAX)
-        forms_clear(forms);
-    FormKey key = form_key(form.ptr, form.len);
-    uint16_t *slot = forms_slot(forms, key);
-    if (*slot)
-        return false;
-    *slot = (uint16_t)++forms->count;
-    forms->keys[*slot] = key;
-    return true;
-}
+void forms_clear(Forms *forms);
+/* Returns false if the key was there already. */
+bool forms_add(Forms *forms, FormKey key);
+/* For a spelling of any length, which is in the window. */
+FormKey form_key_of(Str spelling);
+/* For an opcode whose needs depend on its operands: equal keys mean equal shapes. */
+FormKey form_key_with(Str opcode, Str operands);
 
 #endif

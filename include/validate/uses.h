@@ -27,6 +27,8 @@ typedef struct {
     const char *cause;    /* the part of the policy that added it; or NULL */
     Subject subject;
     Place place;
+    Need need; /* of a form, on `judged_on`: nearly always the only target asked about */
+    const Target *judged_on;
 } Use;
 
 typedef VEC(const Target *) Archs;
@@ -34,7 +36,7 @@ typedef VEC(const Target *) Archs;
 typedef struct {
     Map map; /* of Use */
     Findings *findings;
-    const Target *pinned;
+    const Target *target, *pinned;
     const char *cause; /* for uses that name none themselves */
 } Uses;
 

@@ -264,7 +264,8 @@ bool parse_variables(Parser *p, Keyword linkage)
     single.count = 1;
     if (p->depth && p->lex.in.findings->errors == errors && !variable_fault(&single, true))
         forms_add(p->forms,
-                  window_text(&p->lex.in, (Span){start, p->lex.span.to})); /* for the fast path */
+                  form_key_of(window_text(&p->lex.in,
+                                          (Span){start, p->lex.span.to}))); /* for the fast path */
     if (lex_accept(&p->lex, ';'))
         return true; /* ptxas lets the list be empty */
     do

@@ -109,28 +109,60 @@ INLINE size_t pass_loc(View v, size_t at, bool inlining)
     return at && skip_space(v, at) > at && next >= '$' && next != ',' && next != '/' ? at : 0;
 }
 
+/* NAME or NAME<N>. The reserved words are long, and start with one of three letters. */
+INLINE size_t pass_variable(View v, size_t at, bool names)
+{
+    char first = v.text[at];
+    size_t end = at + 1;
+    while (is_word(v.text[end]))
+        end++;
+    bool letter = (first | 32) >= 'a' && (first | 32) <= 'z';
+    bool reserved =
+        end - at >= sizeof "WARP_SZ" - 1 && (first == 'W' || first == 'f' || first == 'i');
+    if (letter ? names || reserved : (first != '%' && (first != '_' || names)) || end == at + 1)
+        return 0;
+    if (v.text[end] != '<')
+        return end;
+    size_t digits = ++end;
+    while (is_digit(v.text[end]))
+        end++;
+    return end > digits && v.text[digits] != '0' && v.text[end] == '>' ? end + 1 : 0;
+}
+
 /* As in ".reg .b32 %r<9>;" and ".param .b64 param0;", where the first two words are known. */
 INLINE size_t pass_declaration(View v, size_t at, bool names)
 {
     size_t type = skip_space(v, at + bits_first(bits_at(v.space, at)));
-    size_t type_end = type + bits_first(bits_at(v.space, type));
-    if (!is_known(v, at, type_end - at))
+    size_t end = type + bits_first(bits_at(v.space, type));
+    if (!is_known(v, at, end - at))
         return 0;
-    size_t name = skip_space(v, type_end), end = name + 1;
-    while (is_word(v.text[end]))
-        end++;
-    /* No reserved word starts with one of these letters, and param0 and retval0 do. */
-    bool plain =
-        v.text[name] == '%' ? end > name + 1 : !names && v.text[name] >= 'j' && v.text[name] <= 'z';
-    if (v.text[end] == '<' && v.text[end + 1] != '0' && is_digit(v.text[end + 1])) {
-        while (is_digit(v.text[++end]))
-            ;
-        plain &= v.text[end++] == '>';
-    }
-    return plain && end < v.limit && v.text[end] == ';' ? end + 1 : 0;
+    do
+        end = pass_variable(v, skip_space(v, end + 1), names);
+    while (end && end < v.limit && v.text[end] == ',');
+    return end && end < v.limit && v.text[end] == ';' ? end + 1 : 0;
 }
 
-/* Anything but an instruction with operands. */
+/* One with no operands, a long opcode, or operands that decide what it needs. */
+static size_t pass_instruction(const View *view, size_t pos)
+{
+    View v = *view;
+    size_t at = bits_next(v.lead, pos, v.limit, UINT64_MAX), stop = next_stop(v, pos);
+    if (stop == at)
+        stop = next_stop(v, at + 1);
+    if (stop <= at || stop >= v.limit)
+        return 0;
+    size_t operands = bits_next(v.space, at, stop, 0), end = finish_operands(v, stop);
+    if (!end || v.text[at] < 'a' ||
+        continues_opcode(v.text[bits_next(v.space, operands, end, UINT64_MAX)]))
+        return 0;
+    Str opcode = {v.text + at, operands - at};
+    bool known =
+        *forms_slot(v.forms, form_key_of(opcode)) ||
+        *forms_slot(v.forms, form_key_with(opcode, (Str){v.text + operands, end - operands}));
+    return known ? end + 1 : 0;
+}
+
+/* Anything but the usual instruction. */
 INLINE size_t pass_other(Parser *p, View v, size_t pos)
 {
     const Bitmaps *maps = &p->lex.in.maps;
@@ -138,10 +170,8 @@ INLINE size_t pass_other(Parser *p, View v, size_t pos)
     const char *c = v.text + at;
     if (at >= v.limit)
         return 0;
-    if (c[0] >= 'a' && c[0] <= 'z') {
-        size_t end = next_stop(v, at + 1);
-        return end < v.limit && v.text[end] == ';' && is_known(v, at, end - at) ? end + 1 : 0;
-    }
+    if ((c[0] >= 'a' && c[0] <= 'z') || c[0] == '@')
+        return pass_instruction(&(View){v.text, v.space, v.lead, v.stop, v.limit, v.forms}, at);
     if (c[0] == '$')
         return pass_label(v, at);
     if (c[0] == '.')

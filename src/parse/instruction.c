@@ -10,7 +10,7 @@ static void note_name(Parser *p)
     if (name.ptr[0] != '%' || p->thorough)
         emit_name(p, EVENT_REFERENCE, 0);
     if (name.ptr[0] == '%' && name.len > 3 && (name.ptr[3] >= '_' || name.ptr[2] == 'm') &&
-        forms_add(p->forms, name))
+        forms_add(p->forms, form_key_of(name)))
         emit_token(p, EVENT_FORM, 0);
 }
 
@@ -114,7 +114,7 @@ void parse_instruction(Parser *p)
     bool call = opcode_is(form, "call"), setmaxnreg = opcode_is(form, "setmaxnreg");
     bool shaped = instruction_wants_shape(form), whole = form.len == opcode.to - opcode.from;
     if (!call && !setmaxnreg && !shaped && !p->thorough) {
-        if (!whole || forms_add(p->forms, window_text(w, opcode)))
+        if (!whole || forms_add(p->forms, form_key_of(window_text(w, opcode))))
             emit(p, &(Event){.kind = EVENT_FORM, .span = opcode, .text = form});
         w->hold = NO_HOLD;
         skim_operands(p);
@@ -132,6 +132,10 @@ void parse_instruction(Parser *p)
                          .span = opcode,
                          .text = form,
                          .number = operands.tokens == 1 ? operands.integer : 0});
+    if (shaped && whole && p->lex.kind == ';') {
+        Str text = window_text(w, (Span){opcode.to, p->lex.span.from});
+        forms_add(p->forms, form_key_with(window_text(w, opcode), text));
+    }
     if (shaped) {
         buf_char(&p->name, ' ');
         buf_add(&p->name, (Str){operands.shape, min_size(operands.count, SHAPE_MAX)});

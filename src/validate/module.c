@@ -25,6 +25,7 @@ void validate_header(Validator *v, const Event *event, Heading result)
     const Header *header = event->header;
     v->input = (Heading){.version = header->version, .target = header->target};
     v->result = result;
+    v->uses.target = result.target;
     if (!v->archs.len && result.target)
         PUSH(v->scope, v->limits) = result.target;
     check_version(v, event);

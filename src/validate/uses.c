@@ -19,6 +19,8 @@ Use *uses_note(Uses *uses, Use use)
     use.name.ptr = copy_str(scope, use.name);
     use.subject = (Subject){subject->kernel ? copy_str(scope, str_of(subject->kernel)) : NULL,
                             subject->allowed};
+    if (use.kind == USE_FORM && (use.judged_on = uses->pinned ? uses->pinned : uses->target))
+        use.need = instruction_need(use.name, use.judged_on);
     Use *kept = map_add(&uses->map, key, NULL);
     *kept = use;
     return kept;
@@ -41,7 +43,7 @@ static Need need_on(const Use *use, const Target *target, bool replaced)
 {
     switch (use->kind) {
     case USE_FORM:
-        return instruction_need(use->name, target);
+        return target == use->judged_on ? use->need : instruction_need(use->name, target);
     case USE_FEATURE:
         return feature_need(use->feature, target);
     case USE_TARGET:
