@@ -58,8 +58,8 @@ char *vformat(Scope *scope, const char *format, va_list arguments) PRINTF(2, 0);
         type *at;        \
         size_t len, cap; \
     }
-#define VEC_STEP(vec) sizeof *(vec).at /* NOLINT(bugprone-sizeof-expression): it may be a pointer \
-                                        */
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer */
+#define VEC_STEP(vec) (sizeof *(vec).at)
 #define PUSH(scope, vec)                                                             \
     (*(!(vec).at || (vec).len == (vec).cap                                           \
            ? (void)((vec).at = vec_grow(scope, (vec).at, &(vec).cap, VEC_STEP(vec))) \

@@ -6,7 +6,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include "io/file.h"
+#include "io/temp.h"
 
 typedef struct Output Output;
 

@@ -3,7 +3,7 @@
 #define IO_SPOOL_H
 
 #include "base/buf.h"
-#include "io/file.h"
+#include "io/temp.h"
 
 /* Start from SPOOL(). */
 typedef struct {

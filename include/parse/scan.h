@@ -69,6 +69,9 @@ static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uin
     return min_size(at, limit);
 }
 
+/* The first NUL or non-ASCII byte, or NULL. */
+const char *find_odd(Str text);
+
 /* [A-Za-z0-9_$], indexed by unsigned char. */
 extern const bool scan_word_bytes[256];
 

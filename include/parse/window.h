@@ -73,6 +73,11 @@ static inline uint64_t window_offset(const Window *window)
     return window->base + window->pos;
 }
 
+static inline uint64_t window_offset_of(const Window *window, const char *at)
+{
+    return window->base + (uint64_t)(at - window->text);
+}
+
 /* flag(), at an offset in a window. */
 #define FLAG_AT(window, rule, offset, ...) \
     flag((window)->findings, rule, window_place(window, offset), __VA_ARGS__)

@@ -146,8 +146,9 @@ int hook_main(Scope *scope, char *const *arguments)
         PUSH(scope, orders) = str_cut(&rest, '\0').ptr;
     if (orders.len < ORDER_SOURCES)
         fail(scope, FOLDER_VARIABLE " is for 'ptxpost wrap' alone; unset it");
-    for (char *const *word = arguments; *word; word++)
-        PUSH(scope, argv) = word == arguments ? orders.at[ORDER_TOOL] : *word;
+    PUSH(scope, argv) = orders.at[ORDER_TOOL];
+    for (char *const *word = arguments + 1; *word; word++)
+        PUSH(scope, argv) = *word;
     Options options = {.value = {[FLAG_POLICY] = orders.at[ORDER_POLICY],
                                  [FLAG_STRICT] = *orders.at[ORDER_STRICT] ? "" : NULL,
                                  [FLAG_VERBOSE] = *orders.at[ORDER_VERBOSE] ? "" : NULL}};

@@ -1,5 +1,7 @@
 #include "cmd/run.h"
 
+#include <unistd.h>
+
 enum { JOBS_MAX = 4096 };
 
 static const Policy *load_policy(Scope *scope, const Options *options)
@@ -42,6 +44,9 @@ void run_find_inputs(Run *run, bool folders)
     size_t standard = 0;
     if (run->incomplete)
         return;
+    if (!run->options->operands.len && isatty(STDIN_FILENO))
+        print_notice(run->scope,
+                     "no file was named, so PTX is read from the terminal; Ctrl-D ends it");
     if (!run->options->operands.len)
         PUSH(run->scope, run->inputs) = "-";
     EACH (const char *, path, run->options->operands) {

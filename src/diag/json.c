@@ -5,15 +5,6 @@
 
 #include <inttypes.h>
 
-static void put_field(Buf *out, const char *prefix, const char *text)
-{
-    buf_puts(out, prefix);
-    if (text)
-        escape_json(out, str_of(text));
-    else
-        buf_puts(out, "null");
-}
-
 static void begin_json(Printer *printer)
 {
     buf_puts(&printer->out, "{\"version\": 1, \"findings\": [");
@@ -23,17 +14,17 @@ static void put_json(Printer *printer, const Finding *finding, size_t more)
 {
     Buf *out = &printer->out;
     buf_puts(out, printer->printed ? ",\n" : "\n");
-    put_field(out, "  {\"rule\": ", rules[finding->rule].name);
-    put_field(out, ", \"severity\": ", finding->error ? "error" : "warning");
-    put_field(out, ", \"file\": ", finding->place.file);
+    escape_json_field(out, "  {\"rule\": ", rules[finding->rule].name);
+    escape_json_field(out, ", \"severity\": ", finding->error ? "error" : "warning");
+    escape_json_field(out, ", \"file\": ", finding->place.file);
     buf_printf(out, ", \"line\": %" PRIu64 ", \"column\": %" PRIu64, finding->place.line,
                finding->place.column);
-    put_field(out, ", \"kernel\": ", finding->kernel);
+    escape_json_field(out, ", \"kernel\": ", finding->kernel);
     Finding unnamed = *finding;
     unnamed.kernel = NULL;
     buf_puts(out, ", \"message\": ");
     escape_json(out, finding_sentence(printer, &unnamed, more));
-    put_field(out, ", \"help\": ", finding->help);
+    escape_json_field(out, ", \"help\": ", finding->help);
     buf_char(out, '}');
 }
 
@@ -59,7 +50,7 @@ static void begin_sarif(Printer *printer)
                   "\"tool\": {\"driver\": {\"name\": \"ptxpost\", \"version\": \"" VERSION
                   "\", \"rules\": [");
     for (const RuleInfo *rule = rules; rule < rules + RULE_COUNT; rule++) {
-        put_field(out, rule == rules ? "\n  {\"id\": " : ",\n  {\"id\": ", rule->name);
+        escape_json_field(out, rule == rules ? "\n  {\"id\": " : ",\n  {\"id\": ", rule->name);
         put_message(out, ", \"shortDescription\": ", str_of(rule->summary));
         put_message(out, ", \"fullDescription\": ", str_of(rule->meaning));
         put_message(out, ", \"help\": ", str_of(rule->fix));

@@ -1,5 +1,6 @@
 #include "io/relay.h"
 
+#include "base/guard.h"
 #include "base/pool.h"
 #include "io/file.h"
 

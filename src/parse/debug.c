@@ -88,7 +88,7 @@ static void look_for_expressions(Parser *p, Str code)
         const char *mark = memchr(code.ptr, marks[i].mark, code.len);
         if (!mark)
             continue;
-        uint64_t at = w->base + (uint64_t)(mark - w->text);
+        uint64_t at = window_offset_of(w, mark);
         emit(p, &(Event){.kind = EVENT_FEATURE,
                          .span = {at, at},
                          .feature = &syntaxes[marks[i].syntax]});

@@ -184,14 +184,15 @@ static void look_for_operators(Parser *p, Str code)
             word--;
         while (word > floor && is_word(word[-1]))
             word--;
-        if (!is_word(*word))
+        if (strncmp(word, "generic", strlen("generic")) != 0 &&
+            (word[0] != '0' || (word[1] | 32) != 'x'))
             continue;
         char inside = c[1 + min_size(strspn(c + 1, " \t\r\n"), WINDOW_MARGIN / 2)];
         Syntax syntax = !is_digit(*word) ? SYNTAX_INITIAL_GENERIC
                         : (is_word(inside) && !is_digit(inside)) || inside == '%'
                             ? SYNTAX_INITIAL_MASK
                             : SYNTAX_INITIAL_MASK_INT;
-        uint64_t at = w->base + (uint64_t)(word - w->text);
+        uint64_t at = window_offset_of(w, word);
         emit(p, &(Event){.kind = EVENT_FEATURE, .span = {at, at}, .feature = &syntaxes[syntax]});
     }
 }

@@ -198,7 +198,7 @@ static bool parse_signature(Parser *p, Function *function, Buf *name)
     return good;
 }
 
-/* function := (".entry" | ".func") signature {directive} (body | ";") */
+/* function := (".entry" | ".func") signature {directive} ("{" | ";") */
 bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
 {
     Function *function = &p->function;
@@ -216,8 +216,6 @@ bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
     }
     emit(p, &(Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
     p->lex.in.hold = NO_HOLD;
-    if (function->defined)
-        parse_body(p);
     return true;
 }
 

@@ -32,7 +32,7 @@ static bool refuse_second_module(Parser *p)
     return true;
 }
 
-/* symbol := [linkage] (function | variables) */
+/* symbol := [linkage] (function [body] | variables) */
 static bool parse_symbol(Parser *p, ItemKind *kind)
 {
     Lexer *lex = &p->lex;
@@ -47,8 +47,12 @@ static bool parse_symbol(Parser *p, ItemKind *kind)
     *kind = starts_variable(lex->keyword) ? ITEM_VARIABLE : ITEM_FUNCTION;
     if (*kind == ITEM_VARIABLE)
         return parse_variables(p, linkage);
-    if ((lex->keyword == KW_ENTRY || lex->keyword == KW_FUNC) && linkage != KW_COMMON)
-        return parse_function(p, linkage, span);
+    if ((lex->keyword == KW_ENTRY || lex->keyword == KW_FUNC) && linkage != KW_COMMON) {
+        bool good = parse_function(p, linkage, span);
+        if (good && p->function.defined)
+            parse_body(p);
+        return good;
+    }
     if (lex->kind == TOKEN_KEYWORD && lex->keyword == KW_NONE && !misplaced(p, "here")) {
         *kind = ITEM_OTHER;
         skip_unknown(p);

@@ -85,3 +85,11 @@ bool scan_is_wide(Scanner *scan)
 {
     return scan == variants[0].scan;
 }
+
+const char *find_odd(Str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] == 0 || (text.ptr[i] & 0x80))
+            return text.ptr + i;
+    return NULL;
+}

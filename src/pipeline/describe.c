@@ -12,10 +12,7 @@ static void put_key(Buf *out, const char *key)
 static void put_text(Buf *out, const char *key, const char *text)
 {
     put_key(out, key);
-    if (text)
-        escape_json(out, str_of(text));
-    else
-        buf_puts(out, "null");
+    escape_json_field(out, "", text);
 }
 
 static const char *version_text(Scope *scope, Version version)

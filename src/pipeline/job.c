@@ -91,10 +91,11 @@ static Outcome read_until_right(Scope *scope, const Job *job, Plan *plan, bool c
             (went_right(&pass) && (plan->writes || !job->output || outcome->findings->errors)))
             return *outcome;
         if (plan->writes && !output_can_rewind(job->output))
-            break;
+            break; /* it was certain, so the input is not what it was */
         if (plan->writes)
             output_rewind(job->output);
-        certain = !policy->conditional || same_target(&outcome->result, &pass.wanted);
+        certain =
+            !pass.stale && (!policy->conditional || same_target(&outcome->result, &pass.wanted));
         plan->heading = pass.wanted;
         release(attempt);
     }

@@ -20,53 +20,24 @@ static Source *injected_source(Scope *scope, const Cut *cut, uint64_t *end)
     return source_memory(scope, injected->path, text);
 }
 
-static void require_header(const Pass *pass, const Injected *injected)
+static void require(const Pass *pass, const Injected *injected, Use use)
 {
-    if (!injected->version)
-        return;
-    const char *name =
-        format(pass->scope, "the %s module %s",
-               injected->target ? injected->target->name : "injected", injected->path);
-    Use *use = uses_note(&pass->validator->uses, (Use){.kind = USE_MODULE,
-                                                       .name = str_of(name),
-                                                       .target = injected->target,
-                                                       .version = injected->version});
-    if (use)
-        use->place = injected->place;
+    Use *noted = uses_note(&pass->validator->uses, use);
+    if (noted)
+        noted->place = injected->place;
 }
 
-/* The injected item, as the policy leaves it. */
-static Str render(Pass *pass, Scope *scope, const Cut *cut)
+/* What the item needs without saying so itself: its file's header, and an inherited linkage. */
+static void require_surroundings(const Pass *pass, const Cut *cut)
 {
-    Buf text = {.scope = scope};
-    Parser *outer_parser = pass->parser;
-    Editor *outer_editor = pass->editor, editor = {.out = buf_writer(&text)};
-    if (pass->job->log) {
-        editor.listen = outer_editor->listen;
-        editor.context = outer_editor->context;
-    }
-    uint64_t end;
-    Source *source = injected_source(scope, cut, &end);
-    Parser *parser =
-        parser_new(scope, source, pass->job->setup->scan, pass->outcome.findings, pass_event, pass);
-    parser_report_names(parser);
-    parser->thorough = true;
-    parser->newer = cut->injected->version > version_latest();
-    window_skip_to(&parser->lex.in, cut->injected->span.from);
-    editor_attach(&editor, &parser->lex.in);
-
-    pass->parser = parser;
-    pass->editor = &editor;
-    pass->cut = cut;
-    pass->validator->uses.cause = cause;
-    require_header(pass, cut->injected);
-    parse_item(parser);
-    editor_copy_to(&editor, end);
-    pass->validator->uses.cause = NULL;
-    pass->cut = NULL;
-    pass->editor = outer_editor;
-    pass->parser = outer_parser;
-    return buf_str(&text);
+    const Injected *injected = cut->injected;
+    if (injected->version)
+        require(pass, injected,
+                (Use){USE_MODULE, str_of(format(pass->scope, "the header of %s", injected->path)),
+                      .target = injected->target, .version = injected->version});
+    if (cut->heirloom)
+        require(pass, injected,
+                (Use){USE_FEATURE, .feature = &keywords[cut->heirloom->linkage].feature});
 }
 
 /* A variable's linkage comes first, and that of the one it replaces stays. */

@@ -265,7 +265,8 @@ Cuts inject_plan(Scope *scope, const Injection *injection, Source *source, bool 
                  Findings *findings)
 {
     Scope *reading = scope_child(scope);
-    Planner p = {scope, injection, findings, .graph = graph_new(reading), .used = used};
+    Planner p = {scope, injection, findings, .graph = graph_new(reading)};
+    p.used = used;
     p.slots = alloc(scope, injection->offers.len * sizeof *p.slots);
     EACH (const Offer, offer, injection->offers)
         graph_add(p.graph, graph_key(injection->graph, offer->node));

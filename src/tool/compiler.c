@@ -169,6 +169,8 @@ static void read_device_step(Scope *scope, Compile *compile, Strings words)
 static void read_clang_line(Scope *scope, Compile *compile, Str line)
 {
     Strings words = str_starts(line, " \"") ? split_words(scope, line) : (Strings){0};
+    if (!words.at)
+        return;
     note_outputs(scope, compile, words);
     if (words_find(words, "-dependency-file"))
         PUSH(scope, compile->depfiles) = value_of(words, "-dependency-file");

@@ -1,5 +1,6 @@
 #include "tool/process.h"
 
+#include "base/guard.h"
 #include "io/file.h"
 
 #include <errno.h>

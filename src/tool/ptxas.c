@@ -1,6 +1,6 @@
 #include "tool/ptxas.h"
 
-#include "io/file.h"
+#include "io/temp.h"
 #include "tool/process.h"
 
 enum { ERRORS_SHOWN_MAX = 20 };

@@ -380,3 +380,12 @@ $ cp "$DATA/generated/nvcc_basic_sm75.ptx" without.ptx && cp m.ptx with.ptx
 $ ptxpost apply --strict -i -p replace.json without.ptx with.ptx && cmp without.ptx "$DATA/generated/nvcc_basic_sm75.ptx"
 $ grep -c fast with.ptx
 1
+
+# An inherited linkage counts toward the version.
+$ printf '.version 9.0\n.target sm_90\n.weak .func f { ret; }\n' >weak.ptx
+$ echo '.func f() { trap; }' >plain.ptx
+$ echo '{"target": "sm_20", "version": "lowest", "inject": "plain.ptx"}' >weak.json
+$ ptxpost apply -p weak.json weak.ptx
+.version 3.1
+.target sm_20
+.weak .func f() { trap; }

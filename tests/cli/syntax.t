@@ -524,3 +524,6 @@ $ header 8.0 sm_90 '.entry k .reqnctapercluster 2, # 1 "/*"' 1 '{ ret; }' | resu
 .entry k # 1 "/*"
 
 { ret; }
+
+# A word in a comment is not an operator of the initialiser.
+$ header 4.3 sm_50 '.const .u32 v[2] = { // row 3' '(1 + 2) * 3, 2 };' | lint

@@ -1,0 +1,203 @@
+/* What lies between tokens: white space, comments, line markers, and bytes that should not be
+ * there. */
+#include "parse/lex.h"
+
+enum { CTRL_Z = 0x1a };
+
+/* Moves to `end` through part of a comment. Returns false if it stops short, at a NUL. */
+static bool pass_comment_text(Window *w, size_t end, bool *warned)
+{
+    const char *odd;
+    while (w->maps.odd && w->pos < end && (odd = find_odd((Str){w->text + w->pos, end - w->pos}))) {
+        w->pos = (size_t)(odd - w->text);
+        if (!*odd)
+            return false;
+        if (!*warned)
+            FLAG_AT(w, RULE_NON_ASCII, window_offset(w),
+                    "non-ASCII text in a comment, which ptxas 12.9 and 13.0 refuse");
+        *warned = true;
+        w->pos++;
+    }
+    w->pos = end > w->pos ? end : w->pos;
+    return true;
+}
+
+void lex_skip_line(Lexer *lex)
+{
+    Window *w = &lex->in;
+    bool warned = false;
+    size_t end;
+    do
+        end = bits_next(w->maps.newline, w->pos, w->limit, 0);
+    while (pass_comment_text(w, end, &warned) && end == w->limit && window_slide(w));
+}
+
+/* Finds `marker` where it starts before the limit. */
+static size_t find_marker(const Window *w, const char *marker)
+{
+    const char *at = str_find((Str){w->text + w->pos, w->len - w->pos}, marker);
+    return at ? min_size((size_t)(at - w->text), w->limit) : w->limit;
+}
+
+bool lex_skip_past(Lexer *lex, const char *marker)
+{
+    Window *w = &lex->in;
+    do {
+        size_t at = find_marker(w, marker);
+        w->pos = at > w->pos ? at : w->pos;
+        if (at < w->limit) {
+            w->pos += strlen(marker);
+            return true;
+        }
+    } while (window_slide(w));
+    return false;
+}
+
+/* NULs that only white space follows are padding, which can be dropped. Others hide text. */
+static void pass_nuls(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t end, rest;
+    do {
+        for (end = w->pos; end < w->limit && !w->text[end];)
+            end++;
+        rest = bits_next(w->maps.space, end, w->limit, UINT64_MAX);
+    } while (rest == w->limit && window_slide(w));
+    if (rest == w->len)
+        lex->padding = (Span){window_offset(w), w->base + end};
+    else
+        with_help(FLAG_AT(w, RULE_STRAY_BYTES, window_offset(w), "a NUL byte inside the module"),
+                  "remove it: ptxas 13 refuses it, and ptxas 12 silently ignores all that follows");
+    w->pos = end;
+}
+
+static void skip_block_comment(Lexer *lex)
+{
+    Window *w = &lex->in;
+    uint64_t start = window_offset(w);
+    Place opened = {0}; /* kept only if the start is about to leave the window */
+    bool warned = false, closed = false;
+    for (w->pos += 2; !closed;) {
+        size_t end = find_marker(w, "*/");
+        if (!opened.file && (end == w->limit || w->maps.odd))
+            opened = place_keep(w->scope, window_place(w, start));
+        if (!pass_comment_text(w, end, &warned))
+            pass_nuls(lex);
+        else if (end < w->limit)
+            closed = true;
+        else if (!window_slide(w))
+            break;
+    }
+    if (closed)
+        w->pos += 2;
+    else
+        with_help(flag(w->findings, RULE_SYNTAX, opened, "this comment is never closed"),
+                  "end it with */");
+    w->findings->closed |= !closed;
+    release((char *)opened.before.ptr);
+}
+
+static Str skip_while(Str s, const char *set)
+{
+    while (s.len && s.ptr[0] && strchr(set, s.ptr[0]))
+        s = str_after(s, 1);
+    return s;
+}
+
+/* marker := "#" ["line"] NUMBER STRING {DIGIT}, up to the end of the line */
+static bool is_line_marker(Str line)
+{
+    Str s = skip_while(str_after(line, 1), " \t");
+    s = skip_while(str_starts(s, "line") ? str_after(s, 4) : s, " \t");
+    Str blank = skip_while(s, "0123456789"), name = skip_while(blank, " \t");
+    if (blank.len == s.len || name.len == blank.len || !str_starts(name, "\""))
+        return false;
+    s = str_after(name, 1);
+    if (!memchr(s.ptr, '"', s.len))
+        return false;
+    str_cut(&s, '"');
+    for (size_t i = 1; i < s.len; i++)
+        if (is_digit(s.ptr[i - 1]) && is_digit(s.ptr[i]))
+            return false;
+    return skip_while(s, "0123456789 \t\r").len == 0;
+}
+
+static void skip_line_marker(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t end;
+    do
+        end = bits_next(w->maps.newline, w->pos, w->limit, 0);
+    while (end == w->limit && window_slide(w));
+    Str line = {w->text + w->pos, end - w->pos};
+    if (str_starts(line, "#error ptxpost"))
+        with_help(
+            FLAG_AT(w, RULE_SYNTAX, window_offset(w), "this is the output of a failed ptxpost run"),
+            "correct what that run reported, and make the file again");
+    else if (end == w->len || !is_line_marker(line))
+        with_help(
+            FLAG_AT(w, RULE_SYNTAX, window_offset(w), "PTX has no preprocessor"),
+            "only line markers, #line N \"file\", may start with #; run cpp on the file first");
+    w->pos = end;
+}
+
+static bool is_stray(char c)
+{
+    return c == '\\' || c == 0x7f || (c & 0x80) ||
+           (c > 0 && c < ' ' && (c < '\t' || c > '\r' || c == '\v'));
+}
+
+static void skip_stray(Window *w)
+{
+    unsigned char c = (unsigned char)w->text[w->pos];
+    if (c == '\\')
+        FLAG_AT(w, RULE_SYNTAX, window_offset(w),
+                "a backslash; PTX has no escapes and no line continuation");
+    else
+        FLAG_AT(w, RULE_STRAY_BYTES, window_offset(w), "%s (byte 0x%02x) outside a comment",
+                c & 0x80 ? "non-ASCII text" : "a control character", c);
+    do
+        while (w->pos < w->limit && is_stray(w->text[w->pos]))
+            w->pos++;
+    while (w->pos == w->limit && window_slide(w));
+}
+
+/* Skips one thing that is not a token and not plain white space; false if there is none. */
+static bool skip_unusual(Lexer *lex)
+{
+    Window *w = &lex->in;
+    const char *c = w->text + w->pos;
+    if (c[0] == '/' && c[1] == '/')
+        lex_skip_line(lex);
+    else if (c[0] == '/' && c[1] == '*')
+        skip_block_comment(lex);
+    else if (c[0] == '#')
+        skip_line_marker(lex);
+    else if (c[0] == '\f' || c[0] == CTRL_Z)
+        w->pos++;
+    else if (c[0] == '\0')
+        pass_nuls(lex);
+    else if (is_stray(c[0]))
+        skip_stray(w);
+    else
+        return false;
+    return true;
+}
+
+int lex_skip_blanks(Lexer *lex)
+{
+    Window *w = &lex->in;
+    for (;;) {
+        size_t at = w->pos + bits_first(~bits_at(w->maps.space, w->pos));
+        if (at >= w->limit) {
+            w->pos = w->pos > w->limit ? w->pos : w->limit;
+            if (!window_slide(w))
+                return TOKEN_END;
+            continue;
+        }
+        w->pos = at;
+        unsigned char c = (unsigned char)w->text[at];
+        if (starts_token(c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
+            return c;
+    }
+}
