@@ -1,6 +1,7 @@
 #include "differential/harness.h"
 
 #include "io/file.h"
+#include "io/temp.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ Ending bench_assemble(const Bench *bench, Str module, const Target *arch, Depth 
                                 arch->name + strlen("sm"));
     Strings argv = STRINGS(bench->harness->ptxas->program, option, "-o", bench_path(bench, "cubin"),
                            bench_put(bench, "in.ptx", module), "-c");
-    argv.len -= depth == WHOLE_PROGRAM;
+    argv.len -= depth != RELOCATABLE;
     return run(bench, argv);
 }
 

@@ -39,7 +39,7 @@ Str bench_get(const Bench *bench, const char *name);
 
 typedef enum {
     GATES_ONLY,    /* -arch=compute_XX, which generates no code */
-    RELOCATABLE,   /* -c */
+    RELOCATABLE,   /* -c, which needs PTX 3.1 */
     WHOLE_PROGRAM, /* neither */
 } Depth;
 

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "io/output.h"
+#include "io/temp.h"
 #include "isa/gate.h"
 #include "tool/process.h"
 
