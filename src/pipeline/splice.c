@@ -33,11 +33,48 @@ static void require_surroundings(const Pass *pass, const Cut *cut)
     const Injected *injected = cut->injected;
     if (injected->version)
         require(pass, injected,
-                (Use){USE_MODULE, str_of(format(pass->scope, "the header of %s", injected->path)),
+                (Use){USE_MODULE,
+                      str_of(format(pass->scope, "the %s module %s",
+                                    injected->target ? injected->target->name : "injected",
+                                    injected->path)),
                       .target = injected->target, .version = injected->version});
     if (cut->heirloom)
         require(pass, injected,
                 (Use){USE_FEATURE, .feature = &keywords[cut->heirloom->linkage].feature});
+}
+
+/* The injected item, as the policy leaves it. */
+static Str render(Pass *pass, Scope *scope, const Cut *cut)
+{
+    Buf text = {.scope = scope};
+    Parser *outer_parser = pass->parser;
+    Editor *outer_editor = pass->editor, editor = {.out = buf_writer(&text)};
+    if (pass->job->log) {
+        editor.listen = outer_editor->listen;
+        editor.context = outer_editor->context;
+    }
+    uint64_t end;
+    Source *source = injected_source(scope, cut, &end);
+    Parser *parser =
+        parser_new(scope, source, pass->job->setup->scan, pass->outcome.findings, pass_event, pass);
+    parser_report_names(parser);
+    parser->thorough = true;
+    parser->newer = cut->injected->version > version_latest();
+    window_skip_to(&parser->lex.in, cut->injected->span.from);
+    editor_attach(&editor, &parser->lex.in);
+
+    pass->parser = parser;
+    pass->editor = &editor;
+    pass->cut = cut;
+    pass->validator->uses.cause = cause;
+    require_surroundings(pass, cut);
+    parse_item(parser);
+    editor_copy_to(&editor, end);
+    pass->validator->uses.cause = NULL;
+    pass->cut = NULL;
+    pass->editor = outer_editor;
+    pass->parser = outer_parser;
+    return buf_str(&text);
 }
 
 /* A variable's linkage comes first, and that of the one it replaces stays. */
