@@ -43,7 +43,7 @@ static char operand_kind(Str operand)
         return '|';
     if (is_digit(operand.ptr[0]))
         return 'i';
-    return strchr("_[{p", operand.ptr[0]) ? operand.ptr[0] : 'r';
+    return (char)(strchr("_[{p", operand.ptr[0]) ? operand.ptr[0] : 'r');
 }
 
 static void append_shape(Buf *out, const char *operands)
@@ -138,11 +138,11 @@ static Ending assemble(const Trial *trial)
 static void note_message(Trial *trial, const char *message)
 {
     const char *place = strstr(message, ", line ");
-    size_t line;
-    char severity[16];
-    if (!place || sscanf(place, ", line %zu; %15[a-z]", &line, severity) != 2)
+    if (!place)
         return;
-    bool fatal = strcmp(severity, "fatal") == 0;
+    char *severity;
+    size_t line = strtoul(place + strlen(", line "), &severity, 10);
+    bool fatal = str_starts(str_of(severity), "; fatal");
     if (line < FIRST_PROBE_LINE || line - FIRST_PROBE_LINE >= trial->questions.len) {
         if (fatal)
             fail(trial->scope, "%s, PTX %u.%u: %s", trial->target->name,
@@ -150,9 +150,10 @@ static void note_message(Trial *trial, const char *message)
         return;
     }
     size_t index = line - FIRST_PROBE_LINE;
-    if (fatal || strcmp(severity, "error") == 0)
+    if (fatal || str_starts(str_of(severity), "; error"))
         trial->questions.at[index].verdict = REFUSED;
-    else if (strcmp(severity, "warning") == 0 && trial->questions.at[index].verdict == ACCEPTED)
+    else if (str_starts(str_of(severity), "; warning") &&
+             trial->questions.at[index].verdict == ACCEPTED)
         trial->questions.at[index].verdict = WARNED;
     if (fatal)
         trial->judged = index + 1;
