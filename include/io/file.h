@@ -18,6 +18,8 @@ Writer stream_writer(FILE *stream);
 
 /* A descriptor, -1 at first, that is closed when released. */
 int *file_descriptor(Scope *scope);
+/* Lets a pipe hold more, where the system can, so that its two ends take turns less often. */
+void widen_pipe(int fd);
 /* Returns false, with errno, if it cannot. */
 bool write_all(int fd, Str bytes);
 /* The same, but it fails; `name` is for the message. */

@@ -19,8 +19,10 @@ void name_set(KernelName *name, const char *symbol);
 typedef struct {
     const char *text; /* without spaces; if `exact`, also without escapes */
     bool exact;
+    Str clue; /* what the symbol of any kernel that it matches must hold; may be empty */
 } Glob;
 
+/* `text` must last as long as the glob. */
 Glob glob_compile(Scope *scope, const char *text);
 bool glob_matches(const Glob *glob, KernelName *name);
 /* Appends a glob that matches just `text`. */

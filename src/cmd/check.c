@@ -19,10 +19,23 @@ static const char *counted(Scope *scope, size_t count, const char *noun)
     return format(scope, "%zu %s%s", count, noun, plural(count));
 }
 
+/* A gate made of budgets alone would pass here for ever. */
+static bool has_only_budgets(const Policy *policy)
+{
+    EACH (const PolicyRule, rule, policy->rules)
+        if (!rule->budget || rule->assignments.len || rule->pragmas.len || rule->target)
+            return false;
+    return policy->rules.len > 0;
+}
+
 int check_command(Scope *scope, const Options *options)
 {
     Run *run = run_begin(scope, options, stdout, options->format);
     run->setup.lint_input = true;
+    if (has_only_budgets(run->setup.policy))
+        print_notice(
+            scope,
+            "check does not run ptxas, so it ignores budgets; 'ptxpost report' enforces them");
     run_find_inputs(run, true);
     run_inputs(run, "checking", check_file, take_file, run);
     run_check_unmatched(run);

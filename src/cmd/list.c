@@ -111,7 +111,7 @@ static void put_title(Buf *out, const Listing *listing)
         put_version(out, "; needs ", outcome->lowest);
     else
         buf_puts(out, "; an unknown form hides what it needs");
-    buf_puts(out, outcome->kernels ? "\n     line   cap  kernel\n" : "\n  no kernels\n");
+    buf_puts(out, outcome->kernels ? "\n    line  cap  kernel\n" : "\n  no kernels\n");
 }
 
 static void print_file(Task *task, void *context)

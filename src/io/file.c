@@ -39,6 +39,14 @@ int *file_descriptor(Scope *scope)
     return fd;
 }
 
+void widen_pipe(int fd)
+{
+#ifdef F_SETPIPE_SZ
+    fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#endif
+    (void)fd;
+}
+
 bool write_all(int fd, Str bytes)
 {
     while (bytes.len) {

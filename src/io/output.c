@@ -141,6 +141,7 @@ static void pass_on_block(Output *output)
     if (output->unfinished_stream && !output->undo.guard) {
         guard_start(scope);
         guard_add(scope->guard, &output->undo, spoil, output);
+        widen_pipe(output->fd);
     }
     if (output->relay)
         relay_give(output->relay);

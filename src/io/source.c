@@ -33,6 +33,8 @@ Source *source_open(Scope *scope, const char *path)
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         fail_errno(scope, "read", source->name);
     source->seekable = S_ISREG(status.st_mode);
+    if (S_ISFIFO(status.st_mode))
+        widen_pipe(source->fd);
     if (source->seekable && standard)
         source->origin = (uint64_t)lseek(source->fd, 0, SEEK_CUR);
     return source;

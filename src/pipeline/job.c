@@ -119,6 +119,7 @@ Outcome job_run(Scope *scope, const Job *job)
     if (misfits->errors)
         return (Outcome){.findings = misfits, .injected = injected};
     Outcome outcome = read_until_right(scope, job, &plan, !unsure);
+    findings_merge(outcome.findings, misfits);
     outcome.injected = injected;
     outcome.cuts = plan.cuts;
     return outcome;

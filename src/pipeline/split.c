@@ -185,6 +185,9 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *
     }
     /* Each piece is validated as it is written; without kernels there is only the survey. */
     if (s.groups.len) {
+        EACH (const Finding, finding, total.findings->list)
+            if (finding->rule == RULE_INJECT_MANGLED) /* only the survey plans the injection */
+                flag(s.findings, finding->rule, finding->place, "%s", finding->message);
         total.findings = s.findings;
         total.usage = usage_new(scope, job->setup->policy);
     }

@@ -259,6 +259,21 @@ static const char *top_key(size_t i)
     return top_keys[i].name;
 }
 
+static void refuse_rule_keys(const Value *root)
+{
+    for (const cJSON *json = cJSON_IsObject(root->json) ? root->json->child : NULL; json;
+         json = json->next) {
+        const char *key = json->string + (json->string[0] == '.');
+        bool shared = strcasecmp(key, "target") == 0 || strcasecmp(key, "comment") == 0;
+        for (size_t i = 0; i < COUNT(rule_keys) + DIRECTIVE_END && !shared; i++)
+            if (rule_key(i) && strcasecmp(key, rule_key(i)) == 0)
+                value_refuse(&(Value){json, root, key, 0, root->policy, root->file},
+                             "this key belongs in a rule, as in \"kernels\": [{\"match\": \"*\", "
+                             "\"%s\": ...}]",
+                             rule_key(i));
+    }
+}
+
 static Policy *policy_new(Scope *scope, const char *path)
 {
     Policy *policy = alloc(scope, sizeof *policy);
@@ -272,6 +287,7 @@ Policy *policy_parse(Scope *scope, const char *path, Str text)
     Policy *policy = policy_new(scope, path);
     const Json *json = json_parse(scope, path, text);
     Value root = {.json = json->root, .policy = policy, .file = path};
+    refuse_rule_keys(&root);
     uint64_t seen = 0;
     for (Value member = {0}; value_next_member(&root, &member, top_key, COUNT(top_keys), &seen);)
         if (top_keys[member.index].read)

@@ -2,10 +2,13 @@
 
 #include <stdlib.h>
 
-enum { NAMES_KEPT_MAX = 256 << 10, SUGGESTIONS_MAX = 20 };
+enum { NAMES_KEPT_MAX = 256 << 10, SUGGESTIONS_MAX = 20, INDEXED_FROM = 16 };
 
-static bool is_indexed(const PolicyRule *rule)
+/* The index needs every kernel's readable names; a few rules do better with their clues. */
+static bool is_indexed(const Policy *policy, const PolicyRule *rule)
 {
+    if (policy->rules.len + rule->globs.len < INDEXED_FROM)
+        return false;
     EACH (const Glob, glob, rule->globs)
         if (!glob->exact)
             return false;
@@ -33,7 +36,7 @@ void policy_finish(Policy *policy)
     for (size_t i = 0; i < policy->rules.len; i++) {
         const PolicyRule *rule = &policy->rules.at[i];
         summarise(policy, rule);
-        if (is_indexed(rule))
+        if (is_indexed(policy, rule))
             EACH (const Glob, glob, rule->globs)
                 pattern_index_add(policy->index, glob, i);
     }
@@ -67,7 +70,7 @@ Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const
             continue;
         matcher->usage.rules[i] = USE_IN_PLAY;
         matcher->usage.unmatched += !rule->optional;
-        if (!is_indexed(rule))
+        if (!is_indexed(policy, rule))
             PUSH(scope, matcher->general) = i;
     }
     return matcher;
@@ -202,7 +205,7 @@ static Strings readable_names(const Usage *usage)
     return names;
 }
 
-static void suggest(Finding *finding, const PolicyRule *rule, Strings names)
+static void suggest(Finding *finding, const PolicyRule *rule, Strings names, bool in_file)
 {
     Buf word = {.scope = finding->scope};
     for (const char *c = rule->pattern; *c; c++)
@@ -216,9 +219,10 @@ static void suggest(Finding *finding, const PolicyRule *rule, Strings names)
         if (word.len && (!nearest.best || nearest.distance > 2) && strstr(*name, buf_text(&word)))
             nearest = (Nearest){.best = *name};
     if (nearest.best)
-        with_help(finding,
-                  "the nearest name is '%.200s'; if none has to match, add \"optional\": true",
-                  nearest.best);
+        with_help(finding, "the nearest name is '%.200s'%s", nearest.best,
+                  in_file ? "; if none has to match, add \"optional\": true" : "");
+    else if (!in_file)
+        with_help(finding, "see the names with 'ptxpost list'");
 }
 
 void usage_report(const Usage *usage, Findings *findings)
@@ -239,6 +243,6 @@ void usage_report(const Usage *usage, Findings *findings)
         if (finding && count++ == 0)
             names = readable_names(usage);
         if (finding && count <= SUGGESTIONS_MAX)
-            suggest(finding, rule, names);
+            suggest(finding, rule, names, i < usage->policy->rules_in_file);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/map.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <ctype.h>
 #include <fnmatch.h>
 #include <pcre2.h>
 
@@ -74,11 +75,34 @@ static Str name_squeezed(KernelName *name, NameForm form)
     return buf_str(&name->squeezed[form]);
 }
 
+/*
+ * Demangling costs more than all else that is done for a kernel. But the parts of a qualified name
+ * stand in its symbol as they are, so in "ns::stencil<*" the word "stencil" is a clue. Words that
+ * the demangler supplies itself are not.
+ */
+static Str find_clue(Str pattern)
+{
+    static const char *const supplied[] = {"std", "void", "auto", "decltype", "operator"};
+    Str word;
+    do {
+        word = (Str){pattern.ptr, 0};
+        while (word.len < pattern.len &&
+               (isalnum((unsigned char)word.ptr[word.len]) || word.ptr[word.len] == '_'))
+            word.len++;
+        for (size_t i = 0; i < COUNT(supplied); i++)
+            if (str_starts(word, supplied[i]) || strncmp(supplied[i], word.ptr, word.len) == 0)
+                return STR("");
+        pattern = str_after(pattern, word.len);
+    } while (str_starts(pattern, "::") && isalpha((unsigned char)pattern.ptr[2]) &&
+             (pattern = str_after(pattern, 2)).len);
+    return word;
+}
+
 Glob glob_compile(Scope *scope, const char *text)
 {
     Buf squeezed = {.scope = scope};
     squeeze(&squeezed, str_of(text));
-    Glob glob = {.text = squeezed.ptr, .exact = true};
+    Glob glob = {.text = squeezed.ptr, .exact = true, .clue = find_clue(str_of(text))};
     for (const char *c = glob.text; *c && glob.exact; c += 1 + (c[0] == '\\' && c[1]))
         glob.exact = !strchr("*?[", *c);
     if (!glob.exact)
@@ -94,6 +118,9 @@ bool glob_matches(const Glob *glob, KernelName *name)
 {
     if (strcmp(glob->text, "*") == 0)
         return true;
+    if (glob->clue.len &&
+        !memmem(name->symbol, strlen(name->symbol), glob->clue.ptr, glob->clue.len))
+        return false;
     for (NameForm form = 0; form < NAME_FORM_COUNT; form++) {
         Str text = name_squeezed(name, form);
         if (text.len &&

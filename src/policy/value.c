@@ -81,13 +81,6 @@ static noreturn void refuse_key(const Value *member, KeyName *name, size_t count
             nearest_offer(&nearest, name(i));
             buf_printf(&known, "%s%s", known.len ? ", " : "the keys here are ", name(i));
         }
-    for (Keyword keyword = 0; !member->parent->parent && keyword < KEYWORD_COUNT; keyword++)
-        if (keywords[keyword].settable &&
-            strcasecmp(member->key + (member->key[0] == '.'), keyword_name(keyword) + 1) == 0)
-            value_refuse(
-                member,
-                "this key belongs in a rule, as in \"kernels\": [{\"match\": \"*\", \"%s\": ...}]",
-                keyword_name(keyword) + 1);
     if (member->parent->key && strcasecmp(member->parent->key, "lint") == 0)
         value_unknown(member, "lint rule", member->key, nearest.best,
                       "'ptxpost explain' lists them");

@@ -1,5 +1,6 @@
 #include "rewrite/inject.h"
 
+#include "base/demangle.h"
 #include "parse/parser.h"
 
 /* An item of the module that has the name of an offer. */
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     VEC(Site) sites;
     const Heirloom *heirloom; /* from the module's own definition, or else its prototype */
+    const char *namesake;     /* the symbol of a C++ function with the same readable name */
     bool module_defines;
     bool placing, placed;
 } Slot;
@@ -66,6 +68,18 @@ static void note_clone(Planner *p, const Event *event, Str name)
     PUSH(p->scope, p->clones) = clone;
 }
 
+static void note_namesake(Planner *p, const char *symbol)
+{
+    for (size_t i = 0; i < p->injection->offers.len && is_mangled(symbol); i++) {
+        const char *name = offer_at(p, i)->injected.name;
+        Buf bare = {.scope = p->scope};
+        if (!p->slots[i].namesake && strstr(symbol, name) && demangle(&bare, symbol, NAME_BARE) &&
+            str_is(buf_str(&bare), name))
+            p->slots[i].namesake = copy_str(p->scope, str_of(symbol));
+        release(bare.ptr);
+    }
+}
+
 static void note_site(Planner *p, const Event *event, Slot *slot)
 {
     Site site = {.item = p->graph->items.len,
@@ -89,6 +103,8 @@ static void on_event(void *context, const Event *event)
     if (event->kind != EVENT_FUNCTION && event->kind != EVENT_VARIABLE)
         return;
     NodeId node = p->graph->item.node;
+    if (event->kind == EVENT_FUNCTION && !is_offer(p, node))
+        note_namesake(p, event->function->name);
     if (is_offer(p, node))
         note_site(p, event, &p->slots[node - 1]);
     else if (event->kind == EVENT_FUNCTION && event->function->defined)
@@ -245,6 +261,17 @@ static void visit(Planner *p, size_t index)
     p->declared[node] = true;
 }
 
+static void check_namesakes(const Planner *p)
+{
+    for (size_t i = 0; i < p->injection->offers.len; i++) {
+        const Offer *offer = offer_at(p, i);
+        if (p->slots[i].namesake && !p->slots[i].placed && offer->signature.defined)
+            flag(p->findings, RULE_INJECT_MANGLED, offer->injected.place,
+                 "'%.60s' is not injected: the module's symbol for it is %.200s",
+                 offer->injected.name, p->slots[i].namesake);
+    }
+}
+
 static void plan(Planner *p)
 {
     const Graph *graph = p->graph;
@@ -282,6 +309,7 @@ Cuts inject_plan(Scope *scope, const Injection *injection, Source *source, bool 
         check_clones(&p);
         plan(&p);
         check_calls(&p);
+        check_namesakes(&p);
     }
     release(reading);
     return p.cuts;

@@ -172,3 +172,9 @@ $ ptxpost check --format JSON good.ptx 2>/dev/null
 ]}
 $ many 50 '.maxnreg 256' | ptxpost check --format json 2>/dev/null | grep -c '"rule"'
 50
+
+# Budgets need ptxas, so a policy that has nothing else is probably meant for report.
+$ echo '{"kernels": [{"match": "*", "budget": {"spill_bytes": 0}}]}' >budget.json
+$ ptxpost check -p budget.json "$DATA/conformance/lex-minimal.ptx"
+ptxpost: check does not run ptxas, so it ignores budgets; 'ptxpost report' enforces them
+ptxpost: checked 1 kernel in 1 file: 0 errors, 0 warnings

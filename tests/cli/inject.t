@@ -389,3 +389,12 @@ $ ptxpost apply -p weak.json weak.ptx
 .version 3.1
 .target sm_20
 .weak .func f() { trap; }
+
+# The source lacks extern "C". Another function whose name only holds the same word is no namesake.
+$ echo '{"inject": "plain.ptx", "lint": {"unmatched-rule": "off"}}' >plain.json
+$ printf '.version 8.0\n.target sm_90\n.extern .func _Z1fv();\n' | ptxpost apply -p plain.json -o /dev/null
+plain.ptx:1:7: warning: 'f' is not injected: the module's symbol for it is _Z1fv [inject-mangled]
+    .func f() { trap; }
+          ^
+  help: declare the function extern "C" in the source, or give the injected one the mangled name
+$ printf '.version 8.0\n.target sm_90\n.extern .func _Z2ffv();\n' | ptxpost apply -p plain.json -o /dev/null

@@ -8,7 +8,7 @@ $ {
 > } >in.ptx
 $ ptxpost list in.ptx
 in.ptx: sm_90, PTX 8.5 (CUDA 12.5); needs PTX 7.8 (CUDA 11.8)
-     line   cap  kernel
+    line  cap  kernel
        5  255  plain
        9   64  ns::stencil<float, 64>                .maxntid 256  .minnctapersm 4
       15   40  cluster                               .reqntid 16, 8  .maxnreg 40  .reqnctapercluster 2  .explicitcluster
@@ -25,7 +25,7 @@ $ policy '{"version": "lowest", "kernels": [{"match": "*", "maxntid": 1024, "if_
 >   {"match": "plain", "pragma": ["nounroll"], "target": "sm_90a"}, {"match": "cluster", "maxnreg": null}]}'
 $ ptxpost list -p p.json in.ptx
 in.ptx: sm_90a, PTX 8.0 (CUDA 12.0); needs PTX 8.0 (CUDA 12.0)
-     line   cap  kernel
+    line  cap  kernel
        5   64  plain                                 .maxntid 1024  .pragma "nounroll"  .target sm_90a  <- kernels[0], kernels[1]
        9   64  ns::stencil<float, 64>                .maxntid 256  .minnctapersm 4  <- kernels[0]
       15  255  cluster                               .reqntid 16, 8  .reqnctapercluster 2  .explicitcluster  <- kernels[0], kernels[2]
@@ -64,11 +64,11 @@ d/a.ptx: sm_80, PTX 7.0 (CUDA 11.0); needs PTX 7.0 (CUDA 11.0)
   no kernels
 
 d/b.ptx: sm_80, PTX 7.0 (CUDA 11.0); an unknown form hides what it needs
-     line   cap  kernel
+    line  cap  kernel
        3  255  k
 
 d/c.ptx: unknown target, PTX 9.9; an unknown form hides what it needs
-     line   cap  kernel
+    line  cap  kernel
        3  255  k
 [2]
 $ grep -v '^ ' err

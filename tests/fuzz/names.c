@@ -20,7 +20,15 @@ void fuzz_one(Scope *scope, Str input)
     KernelName *name = name_new(scope);
     name_set(name, copy_str(scope, str_cut(&input, ' ')));
     Glob glob = glob_compile(scope, pattern);
-    glob_matches(&glob, name);
+    bool matches = glob_matches(&glob, name);
+    Glob blind = glob;
+    blind.clue.len = 0;
+    /* A kernel returns void; the demangler has words of its own for other types, and for what is no
+     * function. */
+    Buf signature = {.scope = scope};
+    if (demangle(&signature, name->symbol, NAME_SIGNATURE) &&
+        str_starts(buf_str(&signature), "void "))
+        require(matches == glob_matches(&blind, name), "a clue rules out no match");
     path_matches(pattern, name->symbol);
     for (NameForm form = 0; form < NAME_FORM_COUNT; form++)
         check_quoting(scope, name, form);
