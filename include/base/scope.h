@@ -70,6 +70,11 @@ char *vformat(Scope *scope, const char *format, va_list arguments) PRINTF(2, 0);
 
 typedef VEC(const char *) Strings;
 
+/* A list of strings, such as an argument vector, that lasts as long as the enclosing block. */
+#define STRINGS(...)                          \
+    ((Strings){(const char *[]){__VA_ARGS__}, \
+               sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *), 0})
+
 void *vec_grow(Scope *scope, void *elements, size_t *cap, size_t element_size)
     __attribute__((returns_nonnull));
 

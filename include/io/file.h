@@ -29,6 +29,8 @@ Str file_read(Scope *scope, const char *path, size_t limit);
 
 /* `path` up to and including its last slash; empty if it has none. */
 Str path_folder(const char *path);
+/* The rest of it, which ends in its NUL. */
+Str path_name(const char *path);
 /* `path` taken from the folder of the file `base`. */
 char *path_beside(Scope *scope, const char *base, const char *path);
 

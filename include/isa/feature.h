@@ -85,9 +85,6 @@ typedef struct {
     bool static_shared; /* not with dynamic shared memory, nor with the `debug` option */
 } Pragma;
 
-extern const Pragma pragmas[];
-extern const size_t pragma_count;
-
 /* `text` is the string without its quotes. Returns NULL for one that ptxas does not know. */
 const Pragma *pragma_find(Str text);
 const char *pragma_nearest(Str text);

@@ -1,4 +1,4 @@
-/* Functions that a module may call without defining them. */
+/* Names that the toolchain gives a meaning. */
 #ifndef ISA_RUNTIME_H
 #define ISA_RUNTIME_H
 
@@ -22,6 +22,15 @@ static inline bool is_runtime_call(Str name)
 {
     return is_system_call(name) || is_optix_call(name) || str_starts(name, "cuda") ||
            str_starts(name, "__cuda") || str_starts(name, "cnp") || str_starts(name, "__nv");
+}
+
+/* Compilers number a module's string literals and constant initial values, from the start in each.
+ */
+static inline bool is_literal_name(Str name)
+{
+    return str_starts(name, "$str") || str_starts(name, "_$_str") ||
+           str_starts(name, "__unnamed_") || str_starts(name, "__const_$_") ||
+           str_starts(name, "__const$");
 }
 
 #endif

@@ -34,6 +34,8 @@ Parser *parser_new(Scope *scope, Source *source, Scanner *scan, Findings *findin
 bool parse_header(Parser *p, bool optional);
 /* Parses one function, variable or directive at module scope. Returns false at the end. */
 bool parse_item(Parser *p);
+/* The header and every item. */
+void parse_module(Parser *p, bool optional_header);
 void parser_report_names(Parser *p);
 /* Has each instruction form reported again, the next time it occurs. */
 void parser_forget_forms(Parser *p);

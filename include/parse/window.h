@@ -55,6 +55,11 @@ void window_stop_at_names(Window *window);
 uint64_t window_line(const Window *window, uint64_t offset);
 Place window_place(const Window *window, uint64_t offset);
 
+static inline Place window_keep_place(const Window *window, uint64_t offset, Scope *scope)
+{
+    return place_keep(scope, window_place(window, offset));
+}
+
 /* Reads `source` from its start to find a place that has left the window. */
 Place source_place(Scope *scope, Source *source, uint64_t offset);
 

@@ -16,8 +16,10 @@ typedef struct {
     NodeId last_user;         /* keeps an edge from being added again and again */
     uint32_t hidden;          /* by this many locals of the same name */
     bool function, entry, defined;
-    bool global; /* a .global variable that this module defines, and that has bytes */
+    bool global;   /* a .global variable that this module defines, and that has bytes */
+    bool constant; /* likewise, in .const */
     bool initialised, managed;
+    bool unfollowed; /* it is x<N>, whose names are not followed, so every piece keeps it */
     bool calls_indirectly, sets_registers; /* the latter with setmaxnreg */
 } Node;
 

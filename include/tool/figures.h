@@ -9,6 +9,7 @@ typedef struct {
     unsigned registers, barriers;
     unsigned spill_stores, spill_loads, stack, shared;
     unsigned callee_spill_stores; /* in the functions that ptxas compiled along with the kernel */
+    unsigned total_stack;         /* with its deepest chain of callees */
 } Figures;
 
 /* A cap holds for a kernel's callees too, and may make only them spill. */

@@ -35,9 +35,4 @@ static inline int ending_status(Ending ending)
     return ending.signal ? -ending.signal : ending.status;
 }
 
-/* A list of strings, such as an argument vector, that lasts as long as the enclosing block. */
-#define STRINGS(...)                          \
-    ((Strings){(const char *[]){__VA_ARGS__}, \
-               sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *), 0})
-
 #endif

@@ -43,7 +43,6 @@ typedef struct {
 /* Returns the new record, for its place to be filled in, or NULL if there was one like it. */
 Use *uses_note(Uses *uses, Use use);
 void uses_note_at(Uses *uses, Use use, const Window *in, uint64_t offset);
-Need use_need(const Use *use, const Heading *heading);
 /* Only the heading's target counts here. */
 Floor uses_floor(const Uses *uses, const Heading *heading, Version input);
 /* With `verified`, ptxas will see the result, so an unknown form blocks nothing. */

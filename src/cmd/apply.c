@@ -45,6 +45,11 @@ static void verify(Scope *scope, const Apply *apply, Result *result, const char 
 static void split_file(Scope *scope, const Apply *apply, const Job *job, Result *result)
 {
     result->outcome = split_run(scope, job, apply->flags[FLAG_SPLIT], &result->files);
+    if (result->outcome.complete && !result->outcome.kernels) {
+        const char *notice =
+            format(scope, "%s has no kernels, so it gives no pieces", job->source->name);
+        PUSH(scope, result->notices) = notice;
+    }
     EACH (const SplitFile, piece, result->files)
         if (apply->ptxas && piece->target && piece->file && !result->outcome.findings->errors)
             verify(scope, apply, result, piece->file->path, piece->file->destination,
@@ -68,14 +73,43 @@ static void run_verified(Scope *scope, const Apply *apply, Job job, Result *resu
         source_copy(source_open(scope, path), 0, UINT64_MAX, output_writer(output));
 }
 
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    bool found = (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0;
+    return found && S_ISREG(other.st_mode) && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
 /* Appending to the input would never reach its end. */
 static void refuse_appending(Scope *scope, const char *path)
 {
-    struct stat in, out;
-    bool found = (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(path, &in)) == 0;
-    if (found && S_ISREG(in.st_mode) && fstat(STDOUT_FILENO, &out) == 0 &&
-        in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+    struct stat out;
+    if (fstat(STDOUT_FILENO, &out) == 0 && is_same_file(&out, path))
         fail(scope, "'%s' is also standard output; to change a file in place, use -i", path);
+}
+
+static void refuse_replacing(Scope *scope, const Temp *temp, Strings paths, const char *role)
+{
+    struct stat destination;
+    if (!temp->destination || stat(temp->destination, &destination) != 0)
+        return;
+    EACH (const char *, path, paths)
+        if (*path && is_same_file(&destination, *path))
+            fail(scope, "the output would replace %s '%s'; write it somewhere else", role, *path);
+}
+
+/* The map of k.ptx is k.json, which is also a natural name for its policy. */
+static void protect_sources(const Apply *apply)
+{
+    const Run *run = apply->run;
+    EACH (Temp *, temp, apply->staged) {
+        refuse_replacing(run->scope, *temp, STRINGS(run->setup.policy->path), "the policy");
+        if (!apply->flags[FLAG_IN_PLACE])
+            refuse_replacing(run->scope, *temp, run->setup.policy->inject, "the injected file");
+        if (apply->flags[FLAG_SPLIT])
+            refuse_replacing(run->scope, *temp, run->inputs, "the input");
+    }
 }
 
 static void apply_file(Task *task, void *context)
@@ -201,6 +235,7 @@ int apply_command(Scope *scope, const Options *options)
     Temp *file = apply.output && status == EXIT_CLEAN ? output_finish(apply.output) : NULL;
     if (file)
         PUSH(scope, apply.staged) = file;
+    protect_sources(&apply);
     /* With -i, one bad file does not hold back the others. */
     if (status == EXIT_CLEAN || (flags[FLAG_IN_PLACE] && matched))
         temps_commit(scope, apply.staged, flags[FLAG_SPLIT] != NULL);

@@ -86,17 +86,17 @@ size_t hook_count(Scope *scope, const char *folder)
 
 bool is_hook(const char *program)
 {
-    Str name = str_after(str_of(program), path_folder(program).len);
+    Str name = path_name(program);
     return getenv(FOLDER_VARIABLE) && (str_is(name, "cicc") || str_is(name, "ptxas"));
 }
 
 /* clang's temporary files differ from those of the dry run only in their last, random part. */
 static const char *source_of(Strings orders, const char *ptx)
 {
-    const char *source = ptx, *name = ptx + path_folder(ptx).len;
+    const char *source = ptx, *name = path_name(ptx).ptr;
     size_t longest = 0;
     for (size_t i = ORDER_SOURCES; i + 1 < orders.len; i += 2) {
-        const char *other = orders.at[i] + path_folder(orders.at[i]).len;
+        const char *other = path_name(orders.at[i]).ptr;
         size_t same = 0;
         while (name[same] && name[same] == other[same])
             same++;

@@ -3,6 +3,7 @@
 #include "io/depfile.h"
 #include "tool/process.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The next build would take what the compiler wrote for up to date, so it goes. */
@@ -75,6 +76,10 @@ int wrap_command(Scope *scope, const Options *options)
     if (!options->value[FLAG_POLICY] || !options->operands.len)
         usage_error(scope, options->command,
                     "wrap needs -p POLICY, and a compiler command after --");
+    struct stat policy_file;
+    if (stat(options->value[FLAG_POLICY], &policy_file) == 0 && !S_ISREG(policy_file.st_mode))
+        fail(scope, "wrap reads the policy again for each module, so '%s' must be a regular file",
+             options->value[FLAG_POLICY]);
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
     const Policy *policy = run->setup.policy;
     if (run->incomplete)

@@ -90,6 +90,11 @@ Str path_folder(const char *path)
     return (Str){path, slash ? (size_t)(slash + 1 - path) : 0};
 }
 
+Str path_name(const char *path)
+{
+    return str_after(str_of(path), path_folder(path).len);
+}
+
 char *path_beside(Scope *scope, const char *base, const char *path)
 {
     Str folder = path[0] == '/' ? STR("") : path_folder(base);

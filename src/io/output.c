@@ -92,6 +92,12 @@ Output *output_open(Scope *scope, const char *path)
 {
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return open_stream(scope, "<stdout>", STDOUT_FILENO);
+    /* Replacing the file behind a descriptor would lose what was written to it before. */
+    uint64_t descriptor = STDERR_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0 ||
+        (str_starts(str_of(path), "/dev/fd/") && str_to_uint(path_name(path), &descriptor) &&
+         descriptor < INT_MAX))
+        return open_stream(scope, path, (int)descriptor);
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (!exists && errno != ENOENT)

@@ -10,7 +10,7 @@ const Feature target_options[OPTION_COUNT] = {OPTIONS(X)};
 enum { IN_BODY = IN_ENTRY_BODY | IN_FUNC_BODY };
 
 /* clang-format off */
-const Pragma pragmas[] = {
+static const Pragma pragmas[] = {
     {{.name = "nounroll"},                     .where = IN_MODULE | IN_ENTRY_HEADER | IN_BODY},
     {{.name = "used_bytes_mask", 83, 50},      .where = IN_BODY, .has_argument = true},
     {{.name = "enable_smem_spilling", 87, 75}, .where = IN_ENTRY_BODY, .static_shared = true},
@@ -26,8 +26,6 @@ const Pragma pragmas[] = {
     {{.name = "global knob", 71},              .where = IN_BODY, INTERNAL, .ignored = true},
 };
 /* clang-format on */
-
-const size_t pragma_count = COUNT(pragmas);
 
 Need feature_need(const Feature *feature, const Target *target)
 {

@@ -13,8 +13,7 @@ enum { KEY_COUNT = 5 };
 
 static void make_keys(Digest keys[KEY_COUNT], const char *file, const char *arch, const char *name)
 {
-    uint64_t path = digest_of(str_of(file)).low,
-             base = digest_of(str_of(file + path_folder(file).len)).low;
+    uint64_t path = digest_of(str_of(file)).low, base = digest_of(path_name(file)).low;
     uint64_t chip = digest_of(str_of(arch)).low;
     const uint64_t surroundings[KEY_COUNT] = {path + chip, base + chip + 1, chip, path, 0};
     for (size_t i = 0; i < KEY_COUNT; i++)

@@ -29,7 +29,7 @@ static void check_budget(const Row *row, Findings *findings)
     const Budget *budget = &row->budget;
     const unsigned used[] = {[BUDGET_REGISTERS] = figures->registers,
                              [BUDGET_SPILL_BYTES] = figures_spills(figures),
-                             [BUDGET_STACK_BYTES] = figures->stack};
+                             [BUDGET_STACK_BYTES] = figures->total_stack};
     for (size_t i = 0; i < COUNT(used); i++)
         if (budget->cause[i] && used[i] > budget->limit[i])
             with_cause(flag(findings, RULE_BUDGET_EXCEEDED, row->place,

@@ -82,15 +82,27 @@ const Candidate *search_by_time(Candidates candidates)
     return best;
 }
 
+/* As strtod, but "1,002.5" is one number. Returns its end. */
+static const char *read_number(const char *text, double *number)
+{
+    static const char digits[] = "0123456789";
+    char *end;
+    *number = strtod(text, &end);
+    for (size_t len = strspn(text, digits);
+         len <= 3 && text + len == end && *end == ',' && strspn(end + 1, digits) == 3; len = 3) {
+        text = end + 1;
+        *number = *number * 1000 + strtod(text, &end);
+    }
+    return end;
+}
+
 bool last_number(Str text, double *number)
 {
     bool found = false;
     for (const char *c = text.ptr, *end = c + text.len; c < end;) {
-        char *after;
         if (is_digit(c[0]) || (c[0] == '.' && is_digit(c[1]))) {
-            *number = strtod(c, &after);
+            c = read_number(c, number);
             found = true;
-            c = after;
         } else if (isalpha((unsigned char)*c) || *c == '_') {
             while (isalnum((unsigned char)*c) || *c == '_' || (*c == '.' && is_digit(c[-1])))
                 c++;

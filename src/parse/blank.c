@@ -80,7 +80,7 @@ static void skip_block_comment(Lexer *lex)
     for (w->pos += 2; !closed;) {
         size_t end = find_marker(w, "*/");
         if (!opened.file && (end == w->limit || w->maps.odd))
-            opened = place_keep(w->scope, window_place(w, start));
+            opened = window_keep_place(w, start, w->scope);
         if (!pass_comment_text(w, end, &warned))
             pass_nuls(lex);
         else if (end < w->limit)

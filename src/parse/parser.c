@@ -128,3 +128,9 @@ bool parse_item(Parser *p)
                 .kind = EVENT_ITEM_END, .span = {start, window_offset(&lex->in)}, .number = kind});
     return true;
 }
+
+void parse_module(Parser *p, bool optional_header)
+{
+    for (bool more = parse_header(p, optional_header); more;)
+        more = parse_item(p);
+}

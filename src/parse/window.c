@@ -105,7 +105,8 @@ Place window_place(const Window *w, uint64_t offset)
                    .column = column_at(w, pos, start) + 1,
                    .before = {w->text + pos - before, before},
                    .after = {w->text + pos, min_size(after, EXCERPT_SIDE)},
-                   .clipped_before = before<pos - start, .clipped_after = after> EXCERPT_SIDE};
+                   .clipped_before = (before < pos - start),
+                   .clipped_after = (after > EXCERPT_SIDE)};
 }
 
 static void discard(Window *w, size_t count)

@@ -1,6 +1,7 @@
 #include "pipeline/split.h"
 
 #include "base/escape.h"
+#include "isa/runtime.h"
 #include "pipeline/survey.h"
 #include "rewrite/writes.h"
 
@@ -25,19 +26,23 @@ typedef struct {
 
 const char *split_stem(Scope *scope, const char *path)
 {
-    Str name =
-        strcmp(path, "-") == 0 ? STR("stdin") : str_after(str_of(path), path_folder(path).len);
+    Str name = strcmp(path, "-") == 0 ? STR("stdin") : path_name(path);
     if (name.len > 4 && strcasecmp(name.ptr + name.len - 4, ".ptx") == 0)
         name.len -= 4;
     return copy_str(scope, name);
 }
 
-static Group *group_of(Split *s, const Target *target)
+static Group *group_of(Split *s, const SurveyedKernel *kernel)
 {
+    const Target *target = kernel->target;
+    const Graph *graph = s->survey->graph;
     EACH (Group, group, s->groups)
         if (group->target == target)
             return group;
     Group group = {.target = target, .reached = survey_marks(s->scope, s->survey)};
+    for (NodeId id = 1; id <= graph->nodes.len; id++)
+        if (graph_node(graph, id)->unfollowed)
+            group.reached[id] = kernel->node;
     PUSH(s->scope, s->groups) = group;
     return &s->groups.at[s->groups.len - 1];
 }
@@ -49,7 +54,7 @@ static bool is_shared(const Split *s, NodeId node, const Group *users[2])
     EACH (const Group, group, s->groups)
         if (count < 2 && group->reached[node])
             users[count++] = group;
-    return count == 2 && graph_node(s->survey->graph, node)->global;
+    return count == 2;
 }
 
 static bool on_event(void *writes, const Event *event, const Cut *cut)
@@ -86,15 +91,26 @@ static const char *name_of(const Split *s, NodeId node)
 static bool is_literal(const Split *s, NodeId node)
 {
     static const char *const prefixes[] = {
-        "$str", "_$_str", "__unnamed_", "__PRETTY_FUNCTION__", "__FUNCTION__", "__func__",
-        "_ZTV", "_ZTT",   "_ZTC",       "__const_$_",          "__const$"};
+        "__PRETTY_FUNCTION__", "__FUNCTION__", "__func__", "_ZTV", "_ZTT", "_ZTC"};
     Buf name = {.scope = s->scope};
     graph_name(s->survey->graph, node, s->job->source, &name);
-    bool literal = false;
+    bool literal = is_literal_name(buf_str(&name));
     for (size_t i = 0; i < COUNT(prefixes); i++)
         literal |= str_starts(buf_str(&name), prefixes[i]);
     release(name.ptr);
     return literal;
+}
+
+static void flag_shared(const Split *s, NodeId id, const Group *const users[2])
+{
+    bool constant = graph_node(s->survey->graph, id)->constant;
+    flag(s->findings, constant ? RULE_SPLIT_HOST_CONSTANT : RULE_SPLIT_SHARED_STATE,
+         graph_place(s->survey->graph, id, s->job->source),
+         "the %s '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and each would get its "
+         "own copy",
+         constant ? "uninitialised constant" : "writable variable", name_of(s, id),
+         name_of(s, users[0]->reached[id]), users[0]->target->name,
+         name_of(s, users[1]->reached[id]), users[1]->target->name);
 }
 
 static void check_shared_state(const Split *s)
@@ -104,7 +120,9 @@ static void check_shared_state(const Split *s)
     bool *suspects = alloc(s->scope, graph->nodes.len + 1), any = false;
     for (NodeId id = 1; id <= graph->nodes.len; id++) {
         const Node *node = graph_node(graph, id);
-        suspects[id] = is_shared(s, id, users) && !(node->initialised && is_literal(s, id));
+        bool state = node->global || (node->constant && !node->initialised);
+        suspects[id] =
+            state && is_shared(s, id, users) && !(node->initialised && is_literal(s, id));
         any |= suspects[id] && node->initialised;
     }
     const bool *written = any ? find_writes(s, suspects) : NULL;
@@ -114,11 +132,7 @@ static void check_shared_state(const Split *s)
             !is_shared(s, id, users))
             continue;
         count++;
-        flag(s->findings, RULE_SPLIT_SHARED_STATE, graph_place(graph, id, s->job->source),
-             "the writable variable '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and "
-             "each would get its own copy",
-             name_of(s, id), name_of(s, users[0]->reached[id]), users[0]->target->name,
-             name_of(s, users[1]->reached[id]), users[1]->target->name);
+        flag_shared(s, id, users);
     }
 }
 
@@ -179,7 +193,7 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *
         if (!kernel->target)
             fail(scope, "cannot split '%s': its target is unknown; set \"target\" in the policy",
                  job->source->name);
-        Group *group = group_of(&s, kernel->target);
+        Group *group = group_of(&s, kernel);
         group->cause = group->cause ? group->cause : kernel->target_cause;
         graph_reach(scope, s.survey->graph, kernel->node, group->reached, kernel->node);
     }

@@ -167,9 +167,13 @@ Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
         keep_names(&matcher->usage, (Str){symbol, strlen(symbol) + 1});
     bool fallbacks = false;
     EACH (const size_t, number, wanted->rules) {
-        apply_rule(wanted, &policy->rules.at[*number]);
         fallbacks |= policy->rules.at[*number].if_absent;
+        if (policy->rules.at[*number].if_absent)
+            apply_rule(wanted, &policy->rules.at[*number]); /* first, for the others to override */
     }
+    EACH (const size_t, number, wanted->rules)
+        if (!policy->rules.at[*number].if_absent)
+            apply_rule(wanted, &policy->rules.at[*number]);
     if (!fallbacks)
         return wanted;
     uint32_t taken = 0;

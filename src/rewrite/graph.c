@@ -80,10 +80,12 @@ static void declare_variable(Graph *graph, const Event *event)
     bool defines = shape->linkage != KW_EXTERN;
     Node *node = declare(graph, event, event->text, defines);
     node->global |= defines && shape->space == KW_GLOBAL && !keywords[shape->type].opaque;
+    node->constant |= defines && shape->space == KW_CONST;
+    node->unfollowed |= event->number != 0;
     node->initialised |= shape->initialised;
     node->managed |= shape->managed;
     if (event->number)
-        graph->item.node = 0; /* the names of x<4> are not followed, so it is always kept */
+        graph->item.node = 0;
 }
 
 static NodeId look_up(Graph *graph, Str name)
@@ -169,6 +171,8 @@ void graph_event(Graph *graph, const Event *event, const Cut *cut)
     case EVENT_LOCAL:
         if (event->number)
             hide(graph, event->text, (unsigned)event->number);
+        else if (graph->item.node && !str_is(event->text, "_")) /* it may be defined only later */
+            add_edge(graph, graph->item.node, graph_add(graph, digest_of(event->text)));
         break;
     case EVENT_BLOCK_END:
         end_block(graph, (unsigned)event->number);

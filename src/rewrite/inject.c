@@ -52,6 +52,13 @@ static bool is_offer(const Planner *p, NodeId node)
     return node && node <= p->injection->offers.len;
 }
 
+/* A name that only a prototype inside some body declares is not the module's. */
+static NodeId module_node(const Planner *p, Digest key)
+{
+    NodeId node = graph_find(p->graph, key);
+    return node && (is_offer(p, node) || graph_node(p->graph, node)->name.to) ? node : 0;
+}
+
 /* nvcc names its private copy of f "f$1". */
 static void note_clone(Planner *p, const Event *event, Str name)
 {
@@ -64,7 +71,7 @@ static void note_clone(Planner *p, const Event *event, Str name)
     if (!found || !offer_at(p, found - 1)->signature.defined)
         return;
     Clone clone = {found - 1, p->graph->item.node,
-                   place_keep(p->scope, window_place(event->in, event->span.from))};
+                   window_keep_place(event->in, event->span.from, p->scope)};
     PUSH(p->scope, p->clones) = clone;
 }
 
@@ -84,7 +91,7 @@ static void note_site(Planner *p, const Event *event, Slot *slot)
 {
     Site site = {.item = p->graph->items.len,
                  .signature = signature_of(p->scope, event),
-                 .place = place_keep(p->scope, window_place(event->in, event->span.from))};
+                 .place = window_keep_place(event->in, event->span.from, p->scope)};
     site.heirloom.linkage = site.signature.linkage;
     if (event->kind == EVENT_FUNCTION) {
         site.heirloom.tuning = function_tuning(event->function);
@@ -165,7 +172,7 @@ static void check_calls(const Planner *p)
     EACH (const InjectedCall, call, injection->calls) {
         size_t caller =
             call->caller ? injection_find(injection, graph_key(injection->graph, call->caller)) : 0;
-        if (caller && p->slots[caller - 1].placed && !graph_find(p->graph, call->callee))
+        if (caller && p->slots[caller - 1].placed && !module_node(p, call->callee))
             with_help(flag(p->findings, RULE_UNDEFINED_FUNCTION, call->place,
                            "neither the module nor an injected file declares this function"),
                       "define it, or declare it .extern, in the injected file");
@@ -182,11 +189,6 @@ static void add_cut(Planner *p, size_t offer, const Item *item, Span old, bool p
     slot->placed |= !prototype;
 }
 
-static NodeId module_node(const Planner *p, const Edge *edge)
-{
-    return graph_find(p->graph, graph_key(p->injection->graph, edge->to));
-}
-
 static void provide(Planner *p, NodeId node, const Item *item);
 
 /* Brings in what the offer uses. Returns false if the module declares some of that only later. */
@@ -195,7 +197,7 @@ static bool provide_uses(Planner *p, size_t offer, const Item *item)
     bool ready = true;
     p->slots[offer].placing = true;
     EACH_EDGE (edge, p->injection->graph, offer_at(p, offer)->node) {
-        NodeId node = module_node(p, edge);
+        NodeId node = module_node(p, graph_key(p->injection->graph, edge->to));
         provide(p, node, item);
         ready &= !node || p->declared[node];
     }
@@ -300,9 +302,7 @@ Cuts inject_plan(Scope *scope, const Injection *injection, Source *source, bool 
     Findings *ignored = findings_new(reading, findings->lint);
     p.parser = parser_new(reading, source, NULL, ignored, on_event, &p);
     parser_report_names(p.parser);
-    if (parse_header(p.parser, false))
-        while (parse_item(p.parser))
-            ;
+    parse_module(p.parser, false);
     if (!p.parser->broken && !ignored->closed) {
         for (size_t i = 0; i < injection->offers.len; i++)
             check_sites(&p, i);

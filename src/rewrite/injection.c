@@ -2,6 +2,7 @@
 
 #include "isa/runtime.h"
 #include "parse/parser.h"
+#include "rewrite/editor.h"
 
 enum { INJECTED_SIZE_MAX = 8 << 20 };
 
@@ -154,7 +155,7 @@ static void begin_offer(Loader *l, const Event *event, Str name)
     }
     l->offer = (Offer){l->file, signature_of(l->scope, event), l->injection->graph->item.node};
     l->offer.injected.name = copy_str(l->scope, name);
-    l->offer.injected.place = place_keep(l->scope, window_place(event->in, event->span.from));
+    l->offer.injected.place = window_keep_place(event->in, event->span.from, l->scope);
     l->offer.injected.linkage = l->offer.signature.linkage;
     l->offer.injected.prototype_end =
         event->kind == EVENT_FUNCTION ? event->function->prototype_end : 0;
@@ -192,7 +193,7 @@ static void note_call(Loader *l, const Event *event)
         map_find(&l->prototypes, callee) || (id && graph_node(injection->graph, id)->hidden))
         return;
     InjectedCall call = {l->offer.node, callee,
-                         place_keep(l->scope, window_place(event->in, event->span.from))};
+                         window_keep_place(event->in, event->span.from, l->scope)};
     PUSH(l->scope, injection->calls) = call;
 }
 
@@ -221,14 +222,51 @@ static void on_event(void *context, const Event *event)
     }
 }
 
-static void load_file(Scope *scope, Injection *injection, const char *path, Findings *findings)
+typedef struct {
+    Editor editor;
+    Map defined;
+    const char *suffix;
+} Renamer;
+
+static void rename_literal(void *context, const Event *event)
+{
+    Renamer *r = context;
+    if (event->kind == EVENT_VARIABLE && !event->shape->linkage && is_literal_name(event->text))
+        map_add(&r->defined, digest_of(event->text), NULL);
+    if ((event->kind == EVENT_VARIABLE || event->kind == EVENT_REFERENCE) &&
+        map_find(&r->defined, digest_of(event->text)))
+        editor_replace(&r->editor, (Span){event->span.to, event->span.to}, str_of(r->suffix));
+}
+
+/* The "$str" of a compiled file must not replace that of the module, or of another file. */
+static Str with_own_literals(Scope *scope, Str text, size_t number, const Lint *lint)
+{
+    Buf renamed = {.scope = scope};
+    Scope *reading = scope_child(scope);
+    Renamer r = {
+        {.out = buf_writer(&renamed)}, MAP(reading, char), format(reading, "$injected%zu", number)};
+    Findings *findings = findings_new(reading, lint);
+    Parser *parser =
+        parser_new(reading, source_memory(reading, "", text), NULL, findings, rename_literal, &r);
+    parser_report_names(parser);
+    editor_attach(&r.editor, &parser->lex.in);
+    parse_module(parser, true);
+    editor_copy_to(&r.editor, window_offset(&parser->lex.in));
+    text = findings->errors ? text : (Str){buf_text(&renamed), renamed.len};
+    release(reading);
+    return text;
+}
+
+static void load_file(Scope *scope, Injection *injection, const char *path, size_t number,
+                      Findings *findings)
 {
     Str text = file_read(scope, path, INJECTED_SIZE_MAX);
-    const char *extension = strrchr(path + path_folder(path).len, '.');
+    const char *extension = strrchr(path_name(path).ptr, '.');
     bool source =
         extension && (extension[1] == 'c' || extension[1] == 'h'); /* .cu, .cuh, .cpp, .h */
     if (source || has_markers(text))
         keep_blocks(scope, path, (char *)text.ptr, text.len);
+    text = with_own_literals(scope, text, number, findings->lint);
     Loader loader = {
         scope, injection, {.path = path, .file = text}, .prototypes = MAP(scope, char)};
     Parser *parser =
@@ -236,9 +274,7 @@ static void load_file(Scope *scope, Injection *injection, const char *path, Find
     parser_report_names(parser);
     parser->thorough = true;
     size_t before = injection->graph->items.len;
-    if (parse_header(parser, true))
-        while (parse_item(parser))
-            ;
+    parse_module(parser, true);
     if (injection->graph->items.len == before && !findings->errors)
         fail(scope, "%s: there is no function or variable to inject", path);
 }
@@ -250,7 +286,7 @@ Injection *injection_load(Scope *scope, Strings paths, Findings *findings)
     injection->graph->open = true;
     injection->by_name = MAP(scope, size_t);
     EACH (const char *, path, paths)
-        load_file(scope, injection, *path, findings);
+        load_file(scope, injection, *path, (size_t)(path - paths.at) + 1, findings);
     return injection;
 }
 

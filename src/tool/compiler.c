@@ -53,11 +53,6 @@ static bool contains(Strings words, const char *text)
     return false;
 }
 
-static Str base_name(const char *path)
-{
-    return str_after(str_of(path), path_folder(path).len);
-}
-
 static void note_outputs(Scope *scope, Compile *compile, Strings words)
 {
     static const char *const options[] = {"-o", "--output-file", "--create"};
@@ -134,7 +129,7 @@ static void read_nvcc_line(Scope *scope, Compile *compile, Str line)
     }
     Strings words = split_words(scope, line);
     note_outputs(scope, compile, words);
-    Str program = words.len ? base_name(words.at[0]) : STR("");
+    Str program = words.len ? path_name(words.at[0]) : STR("");
     if (str_is(program, "cicc"))
         read_cicc_step(scope, compile, words);
     else if (str_is(program, "ptxas"))
@@ -204,7 +199,7 @@ static bool has_extension(Str name)
 static const Compiler *find_compiler(Strings argv, size_t *position)
 {
     for (size_t at = 0; at < min_size(argv.len, 2) && argv.at[at][0] != '-'; at++) {
-        Str name = base_name(argv.at[at]);
+        Str name = path_name(argv.at[at]);
         *position = at;
         for (size_t i = 0; i < COUNT(compilers); i++)
             if (str_find(name, compilers[i].name) && !(at && has_extension(name)))
@@ -215,7 +210,9 @@ static const Compiler *find_compiler(Strings argv, size_t *position)
 
 static void refuse_cuda(Scope *scope, Strings argv)
 {
-    bool cuda = strcmp(value_of(argv, "-x"), "cuda") == 0 || contains(argv, "-xcuda");
+    bool cuda = str_starts(str_of(value_of(argv, "-x")), "cu") ||
+                str_starts(str_of(value_of(argv, "--x")), "cu") || has_word(argv, "-xcu") ||
+                has_word(argv, "-x=cu") || has_word(argv, "--x=cu");
     EACH (const char *, word, argv)
         cuda |= str_ends(str_of(*word), ".cu");
     if (cuda)

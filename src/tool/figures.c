@@ -44,6 +44,9 @@ static void read_usage(Entry *entry, Str line)
     entry->figures.barriers = number_before(line, " barrier");
     entry->figures.shared = number_before(line, " bytes smem");
     entry->figures.stack += number_before(line, " bytes lmem");
+    unsigned cumulative = number_before(line, " bytes cumulative stack size");
+    entry->figures.total_stack =
+        cumulative > entry->figures.stack ? cumulative : entry->figures.stack;
     entry->has_usage = str_find(line, " register") != NULL;
 }
 

@@ -10,9 +10,9 @@ static Symbol *current(const Validator *v)
     return v->body.symbol ? map_at(&v->symbols, v->body.symbol - 1) : NULL;
 }
 
-static void keep_place(const Validator *v, Place *kept, const Window *in, uint64_t at)
+static void replace_place(const Validator *v, Place *kept, const Window *in, uint64_t at)
 {
-    Place place = place_keep(v->scope, window_place(in, at));
+    Place place = window_keep_place(in, at, v->scope);
     release((char *)kept->before.ptr);
     *kept = place;
 }
@@ -68,7 +68,7 @@ void validate_pragma(Validator *v, const Window *in, uint64_t at, Str text, Wher
                              cause),
                   "leave the pragma out of debug builds");
     else if (pragma->static_shared && !v->body.static_shared) {
-        keep_place(v, &v->body.pragma_at, in, at);
+        replace_place(v, &v->body.pragma_at, in, at);
         v->body.static_shared = pragma;
         v->body.pragma_cause = cause;
         v->static_shared = true;
@@ -128,7 +128,7 @@ void validate_setmaxnreg(Validator *v, const Event *event)
         body->most_raised = count > body->most_raised ? count : body->most_raised;
     } else if (count > body->most_lowered) {
         body->most_lowered = count;
-        keep_place(v, &body->lowered_at, event->in, at);
+        replace_place(v, &body->lowered_at, event->in, at);
     }
 }
 

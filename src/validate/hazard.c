@@ -3,6 +3,7 @@
 /* What `form` or `feature` means changes at target `sm`, or else at `version`. */
 typedef struct {
     const char *form;
+    const char *beside; /* only in a module that also has this form */
     const Feature *feature;
     unsigned sm;
     Version version;
@@ -17,6 +18,8 @@ typedef struct {
 /* clang-format off */
 static const Hazard hazards[] = {
     {"ld|st volatile shared*", .sm = 70, .change = LOCK_STEP ", which volatile shared accesses often rely on",
+     .advice = "put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel"},
+    {"ld|st volatile !shared* !global !local", "cvta shared*", .sm = 70, .change = LOCK_STEP ", which volatile accesses to shared memory often rely on",
      .advice = "put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel"},
     {"shfl|vote !sync", .sm = 70, .by_arch = true, .change = LOCK_STEP ", and without .sync the result is unpredictable",
      .advice = "use the .sync form, such as __shfl_sync, in the source"},
@@ -35,6 +38,14 @@ static bool is_affected(const Hazard *hazard, const Use *use)
 {
     return hazard->form ? use->kind == USE_FORM && instruction_matches(hazard->form, use->name)
                         : use->feature == hazard->feature;
+}
+
+static bool has_form(const Uses *uses, const char *pattern)
+{
+    for (size_t i = 0; i < uses->map.len; i++)
+        if (is_affected(&(Hazard){pattern}, map_at(&uses->map, i)))
+            return true;
+    return false;
 }
 
 static bool is_crossed(const Hazard *hazard, const Heading *input, const Heading *result,
@@ -68,7 +79,8 @@ void hazards_check(const Uses *uses, const Heading *input, const Heading *result
                    bool maps_f64)
 {
     for (const Hazard *hazard = hazards; hazard < hazards + COUNT(hazards); hazard++) {
-        if (!is_crossed(hazard, input, result, archs) || (hazard->mapped && !maps_f64))
+        if (!is_crossed(hazard, input, result, archs) || (hazard->mapped && !maps_f64) ||
+            (hazard->beside && !has_form(uses, hazard->beside)))
             continue;
         for (size_t i = 0; i < uses->map.len; i++) {
             const Use *use = map_at(&uses->map, i);

@@ -1,11 +1,6 @@
 /* The module header, and what it asks of the rest of the module. */
 #include "validate/validator.h"
 
-static Place keep_place(const Validator *v, const Event *event, uint64_t at)
-{
-    return place_keep(v->scope, window_place(event->in, at));
-}
-
 static void check_version(const Validator *v, const Event *event)
 {
     Version version = v->result.version;
@@ -66,7 +61,7 @@ static void check_option(Validator *v, const Event *event, const TargetWord *wor
         return;
     uses_note_at(&v->uses, (Use){.kind = USE_FEATURE, .feature = option}, event->in, at);
     if (word->option == OPTION_DEBUG)
-        v->debug_at = keep_place(v, event, at);
+        v->debug_at = window_keep_place(event->in, at, v->scope);
     if (target && !option_fits(word->option, target))
         with_help(FLAG_AT(event->in, RULE_MODULE_HEADER, at, "%s is not allowed with %s",
                           option->name, target->name),
@@ -93,7 +88,7 @@ void validate_targets(Validator *v, const Event *event)
         Use use = {.kind = USE_TARGET, .name = str_of(target->name), .target = target};
         uses_note_at(&v->uses, use, event->in, word->span.from);
         release((char *)v->target_at.before.ptr);
-        v->target_at = keep_place(v, event, word->span.from);
+        v->target_at = window_keep_place(event->in, word->span.from, v->scope);
         v->last_target = target;
     }
     if (event->kind == EVENT_TARGET)

@@ -72,7 +72,7 @@ Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function 
     } else if (added && function->linkage == KW_EXTERN) {
         symbol->external = is_runtime_call(name) ? NULL : copy_str(symbols->scope, name);
     } else if (added) {
-        Place place = place_keep(symbols->scope, window_place(in, at));
+        Place place = window_keep_place(in, at, symbols->scope);
         symbol->pending = alloc(symbols->scope, sizeof *symbol->pending);
         symbol->pending->place = place;
         memcpy(symbol->pending->name, name.ptr,

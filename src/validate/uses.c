@@ -30,7 +30,7 @@ void uses_note_at(Uses *uses, Use use, const Window *in, uint64_t offset)
 {
     Use *kept = uses->findings->closed ? NULL : uses_note(uses, use);
     if (kept)
-        kept->place = place_keep(uses->map.scope, window_place(in, offset));
+        kept->place = window_keep_place(in, offset, uses->map.scope);
     if (kept && uses->map.len > USES_MAX) {
         with_help(flag(uses->findings, RULE_LIMIT_EXCEEDED, kept->place,
                        "more distinct instruction forms than the limit of %d", USES_MAX),
@@ -60,7 +60,7 @@ static const Target *target_at(const Use *use, const Heading *heading)
     return use->pinned && !heading->target_cause ? use->pinned : heading->target;
 }
 
-Need use_need(const Use *use, const Heading *heading)
+static Need use_need(const Use *use, const Heading *heading)
 {
     const Target *target = target_at(use, heading);
     if (!target)

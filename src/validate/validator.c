@@ -143,7 +143,7 @@ static void on_section(Validator *v, const Event *event)
 static void on_loc(Validator *v, const Event *event)
 {
     if (!v->loc_at.file && event->number == KW_LOC)
-        v->loc_at = place_keep(v->scope, window_place(event->in, event->span.from));
+        v->loc_at = window_keep_place(event->in, event->span.from, v->scope);
 }
 
 static void on_pragma(Validator *v, const Event *event)

@@ -1,6 +1,7 @@
 # After a fault there is the old file or the whole new one, an honest status, and no litter.
 $ . "$ROOT/tests/cli/prelude.sh"
-$ module >small.ptx; many 20000 >big.ptx; ptxpost apply --maxnreg 32 big.ptx -o want.ptx
+# big.ptx is larger than a pipe can hold, so whoever has written it knows that reading has begun.
+$ module >small.ptx; many 80000 >big.ptx; ptxpost apply --maxnreg 32 big.ptx -o want.ptx
 $ mkdir d; left() { ls -A d "$TMPDIR" | grep -v -e : -e '^$'; }
 
 # A full disk, for each kind of output.

@@ -398,3 +398,18 @@ plain.ptx:1:7: warning: 'f' is not injected: the module's symbol for it is _Z1fv
           ^
   help: declare the function extern "C" in the source, or give the injected one the mangled name
 $ printf '.version 8.0\n.target sm_90\n.extern .func _Z2ffv();\n' | ptxpost apply -p plain.json -o /dev/null
+
+# Compilers name string literals alike in every module, and each keeps its own.
+$ printf '%s\n' '.global .b8 $str[1] = {1};' '.func f() { .reg .b64 a; mov.u64 a, $str; ret; }' >text.ptx
+$ echo '{"inject": "text.ptx"}' >text.json
+$ printf '%s\n' '.version 8.0' '.target sm_90' '.extern .func f();' '.global .b8 $str[1] = {2};' |
+>   ptxpost apply -p text.json
+.version 8.0
+.target sm_90
+
+.global .b8 $str$injected1[1] = {1};
+.func f() { .reg .b64 a; mov.u64 a, $str$injected1; ret; }
+.global .b8 $str[1] = {2};
+$ ptxpost apply -p text.json weak.ptx -o text.ptx
+ptxpost: the output would replace the injected file 'text.ptx'; write it somewhere else
+[2]

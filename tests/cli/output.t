@@ -189,5 +189,10 @@ $ cp in.ptx 'i/with space.ptx'; cp in.ptx 'i/"quoted".ptx'
 $ cap --diff i/a.ptx 'i/with space.ptx' 'i/"quoted".ptx' | patch -s -p0
 $ for file in i/a.ptx 'i/with space.ptx' 'i/"quoted".ptx'; do cmp "$file" want.ptx; done
 
+# A descriptor is written to, and the file behind it is not replaced.
+$ for name in /dev/stdout /dev/stderr /dev/fd/3; do
+>   echo first >log; cap in.ptx -o $name >>log 2>>log 3>>log; { echo first; cat want.ptx; } | cmp - log
+> done
+
 # None of this left a temporary file.
 $ find . "$TMPDIR" -name '*ptxpost-*' ! -path "$TMPDIR"

@@ -84,6 +84,13 @@ m.ptx:4:17: error: kernel 'blur': 80 bytes of stack, but the budget for stack_by
 m.ptx:4:17: error: kernel 'blur': occupancy is 0.375 with 256 threads, limited by registers, but the budget asks for 0.39 (from kernels[0]) [budget-exceeded]
 [1]
 
+# A fallback's budget gives way to that of an ordinary rule, wherever it stands.
+$ echo '{"kernels": [{"match": "plain", "budget": {"registers": 71}},
+>   {"match": "*", "budget": {"registers": 200}, "if_absent": true}]}' >p.json
+$ findings report -p p.json m.ptx
+m.ptx:17:17: error: kernel 'plain': 72 registers, but the budget for registers is 71 (from kernels[0]) [budget-exceeded]
+[1]
+
 # Spills count wherever the cap pushes them.
 $ { start; kernel _Z4blurPf 'needs 100;in a callee' '.maxntid 256'; } >callee.ptx
 $ rule '"maxnreg": 80, "budget": {"spill_bytes": 0}'

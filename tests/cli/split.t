@@ -90,7 +90,9 @@ $ ptxpost apply -p p.json out/mixed.sm_90a.ptx --split again
 $ cmp again/mixed.sm_90a.sm_90a.ptx out/mixed.sm_90a.ptx
 
 # Several inputs, one of them without kernels.
-$ ptxpost apply -p p.json mixed.ptx "$DATA/generated/nvcc_basic_sm75.ptx" "$DATA/generated/nvcc_no_entry_rdc_sm80.ptx" --split many
+$ cp "$DATA/generated/nvcc_no_entry_rdc_sm80.ptx" .
+$ ptxpost apply -p p.json mixed.ptx "$DATA/generated/nvcc_basic_sm75.ptx" nvcc_no_entry_rdc_sm80.ptx --split many
+ptxpost: nvcc_no_entry_rdc_sm80.ptx has no kernels, so it gives no pieces
 $ ls many && cat many/nvcc_no_entry_rdc_sm80.json
 mixed.json
 mixed.sm_75.ptx
@@ -203,6 +205,35 @@ $ verdict "$set_up .func (.reg .b64 p) at() { mov.u64 p, v; ret; }" 'call (%rd1)
 [split-shared-state]
 $ verdict '.global .attribute(.managed) .b32 v = 1;' 'ld.global.b32 %r1, [v];'
 [split-shared-state]
+
+# The names of a numbered variable are not followed, so it counts as used by all.
+$ verdict '.global .b32 v, x<2>;' 'st.global.b32 [x0], 1;'
+[split-shared-state]
+
+# A constant without a value gets it from the host, which must now fill each piece's.
+$ uses '.const .b32 v;' 'ld.const.b32 %r1, [v];'
+uses.ptx:4:13: warning: the uninitialised constant 'v' is used by 'a' (sm_80) and by 'b' (sm_90), and each would get its own copy [split-host-constant]
+    .const .b32 v;
+                ^
+  help: have the host fill it in each of the modules, or give these kernels the same target
+$ uses '.const .b32 v = 1;' 'ld.const.b32 %r1, [v];'
+
+# A prototype inside a body keeps the function that is defined after it.
+$ printf '%s\n' '.version 8.0' '.target sm_80' '.entry b() { .func f(); call f; ret; }' \
+>   '.entry a() { ret; }' '.func f() { ret; }' >later.ptx
+$ ptxpost apply -p b.json later.ptx --split later && grep -c '^.func f' later/*.ptx
+later/later.sm_80.ptx:0
+later/later.sm_90.ptx:1
+
+# The map never replaces the policy, and a module without kernels is mentioned.
+$ cp b.json later.json && ptxpost apply -p later.json later.ptx --split .
+ptxpost: the output would replace the policy 'later.json'; write it somewhere else
+[2]
+$ cmp b.json later.json && ls later.*
+later.json
+later.ptx
+$ printf '.version 8.0\n.target sm_80\n' | ptxpost apply --split empty
+ptxpost: <stdin> has no kernels, so it gives no pieces
 
 # A literal's address goes to printf or assert, which only read it.
 $ for name in '$str$1' '_$_str' '__PRETTY_FUNCTION___$_a' _ZTV1B text; do

@@ -241,6 +241,12 @@ $ { header 6.0 sm_70; code k "$volatile"; } | heading '{"target": "sm_80"}'
 .version 7.0 .target sm_80
 $ { header 6.0 sm_60; code k 'ld.shared.f32 f, [r];'; } | heading '{"target": "sm_70"}'
 .version 6.0 .target sm_70
+$ { header 6.0 sm_60; code k 'cvta.shared.u32 r, r;' 'ld.volatile.f32 f, [r];'; } | heading '{"target": "sm_70"}'
+m.ptx:7:3: warning: kernel 'k': ld.volatile.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile accesses to shared memory often rely on (from "target") [semantics-change]
+  help: put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel
+.version 6.0 .target sm_70
+$ { header 6.0 sm_60; code k 'ld.volatile.f32 f, [r];'; } | heading '{"target": "sm_70"}'
+.version 6.0 .target sm_70
 $ { header 2.0 sm_13; code k 'add.f32 f, f, f;'; } | heading '{"target": "sm_20"}'
 m.ptx:6:3: warning: kernel 'k': add.f32: from sm_20 on, f32 arithmetic no longer flushes subnormals to zero (from "target") [semantics-change]
   help: add .ftz to keep the old results

@@ -58,6 +58,12 @@ ptxpost: cannot wrap 'g++': only nvcc and clang are known; call the compiler by 
 $ wrap -- mycc -x cuda -c k.cpp
 ptxpost: cannot wrap 'mycc': only nvcc and clang are known; call the compiler by one of those names
 [2]
+$ wrap -- mycc -x cu -c k.cpp
+ptxpost: cannot wrap 'mycc': only nvcc and clang are known; call the compiler by one of those names
+[2]
+$ echo '{}' | POLICY=/dev/stdin wrap -- nvcc -c k.cu
+ptxpost: wrap reads the policy again for each module, so '/dev/stdin' must be a regular file
+[2]
 
 # A finding fails the compile, and names the source.
 $ echo '{"kernels": [{"match": "k", "maxclusterrank": 2}]}' >cluster.json

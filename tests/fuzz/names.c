@@ -11,6 +11,7 @@ static void check_quoting(Scope *scope, KernelName *name, NameForm form)
         return;
     glob_quote(&quoted, buf_str(&text));
     Glob glob = glob_compile(scope, buf_text(&quoted));
+    glob.clue.len = 0; /* it holds only for kernels, and is checked on its own */
     require(glob.exact && glob_matches(&glob, name), "a quoted name matches its kernel");
 }
 

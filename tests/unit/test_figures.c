@@ -16,6 +16,7 @@ static void expect(const Map *all, const char *kernel, Figures wanted)
 {
     const Figures *found = figures_find(all, kernel);
     assert_non_null(found);
+    wanted.total_stack = wanted.total_stack ? wanted.total_stack : wanted.stack;
     assert_memory_equal(found, &wanted, sizeof wanted);
 }
 
@@ -58,6 +59,17 @@ TEST(without_an_abi_local_memory_is_the_stack)
     expect(&all, "k", (Figures){.registers = 6, .stack = 4, .shared = 24});
 }
 
+TEST(the_total_stack_includes_that_of_callees)
+{
+    Map all = figures_parse(
+        scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_80'\n"
+                   "ptxas info    : Function properties for k\n"
+                   "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+                   "ptxas info    : Used 24 registers, 264 bytes cumulative stack size\n"));
+    assert_int_equal(figures_find(&all, "k")->stack, 8);
+    assert_int_equal(figures_find(&all, "k")->total_stack, 264);
+}
+
 TEST(output_that_is_cut_short_or_reworded_gives_no_figures)
 {
     static const char *const rests[] = {
@@ -83,6 +95,7 @@ int main(void)
         cmocka_unit_test(each_kernel_gets_its_own_figures),
         cmocka_unit_test(a_function_compiled_apart_is_not_counted),
         cmocka_unit_test(without_an_abi_local_memory_is_the_stack),
+        cmocka_unit_test(the_total_stack_includes_that_of_callees),
         cmocka_unit_test(output_that_is_cut_short_or_reworded_gives_no_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,9 +89,17 @@ TEST(the_last_number_is_read)
         const char *text;
         double number; /* -1: there is none */
     } cases[] = {
-        {"12", 12},       {"run 3: 1.5ms\n", 1.5},        {"took .25 s", 0.25},
-        {"2.5e3.", 2500}, {"7 us on sm_80, CUDA12.4", 7}, {"done", -1},
+        {"12", 12},
+        {"run 3: 1.5ms\n", 1.5},
+        {"took .25 s", 0.25},
+        {"2.5e3.", 2500},
+        {"7 us on sm_80, CUDA12.4", 7},
+        {"done", -1},
         {"", -1},
+        {"1,002.5 ms", 1002.5},
+        {"12,345,678", 12345678},
+        {"1,2,3", 3},
+        {"1024,128", 128},
     };
     (void)scope;
     for (size_t i = 0; i < COUNT(cases); i++) {
