@@ -90,12 +90,16 @@ for format in text json; do
 done
 
 heading 'many files and rules'
+sed="sh -c 'sed -n -f edit.sed folder/*'"
 for format in text json sarif github; do
-    measure 10 -i "ptxpost check -p cap.json --format $format folder" "sh -c 'sed -n -f edit.sed folder/*'"
-    pair "check -p, 3,000 files, $format" sed
+    measure 10 "ptxpost check --format $format folder" "$sed"
+    pair "check, 3,000 files, $format" sed
 done
-measure 10 "ptxpost check folder" "sh -c 'sed -n -f edit.sed folder/*'"
-pair 'check, 3,000 files' sed
+measure 10 -i "ptxpost check -p cap.json folder" "$sed"
+pair 'check -p, every kernel drifts' sed
+measure 5 --prepare "sh -c 'rm -rf copies && cp -R folder copies'" "ptxpost apply -p cap.json -i copies" \
+    "sh -c 'sed -i -f edit.sed copies/*'"
+pair 'apply -i, 3,000 files' 'sed -i'
 ln -s "${real:-folder}" whole
 measure 10 "ptxpost check -j 2 whole/" "ptxpost check -j 1 whole/"
 pair 'check -j 2, the whole folder' 'check -j 1'
