@@ -162,6 +162,30 @@ static size_t pass_instruction(const View *view, size_t pos)
     return known ? end + 1 : 0;
 }
 
+/* Comments and braces, which come in runs around inline assembly; going by bytes predicts well. */
+INLINE size_t pass_framing(Parser *p, View v, size_t at)
+{
+    const Bitmaps *maps = &p->lex.in.maps;
+    size_t end = 0;
+    for (; at < v.limit; at++) {
+        const char *c = v.text + at;
+        if (c[0] == '\n' || c[0] == '\t')
+            continue;
+        if (c[0] == '/' && c[1] == '/' && !maps->odd) {
+            at += 2;
+            if (c[2] != '\n')
+                at = bits_next(maps->newline, at, v.limit, 0);
+            end = at < v.limit ? at : end;
+        } else if (!maps->names && (c[0] == '{' || (c[0] == '}' && p->depth > 1))) {
+            p->depth += c[0] == '{' ? 1 : -1U;
+            end = at + 1;
+        } else {
+            break;
+        }
+    }
+    return end;
+}
+
 /* Anything but the usual instruction. */
 INLINE size_t pass_other(Parser *p, View v, size_t pos)
 {
@@ -177,14 +201,7 @@ INLINE size_t pass_other(Parser *p, View v, size_t pos)
     if (c[0] == '.')
         return p->seen_loc && c[1] == 'l' ? pass_loc(v, at, p->seen_inlining)
                                           : pass_declaration(v, at, maps->names);
-    if (c[0] == '/' && c[1] == '/' && !maps->odd) {
-        size_t end = bits_next(maps->newline, at, v.limit, 0);
-        return end < v.limit ? end : 0;
-    }
-    if (maps->names || (c[0] != '{' && (c[0] != '}' || p->depth == 1)))
-        return 0;
-    p->depth += c[0] == '{' ? 1 : -1U;
-    return at + 1;
+    return pass_framing(p, v, at);
 }
 
 /*

@@ -97,7 +97,7 @@ for format in text json sarif github; do
 done
 measure 10 -i "ptxpost check -p cap.json folder" "$sed"
 pair 'check -p, every kernel drifts' sed
-measure 5 --prepare "sh -c 'rm -rf copies && cp -R folder copies'" "ptxpost apply -p cap.json -i copies" \
+measure 5 --prepare "sh -c 'rm -rf copies && cp -R folder copies'" "sh -c 'ptxpost apply -p cap.json -i copies/*'" \
     "sh -c 'sed -i -f edit.sed copies/*'"
 pair 'apply -i, 3,000 files' 'sed -i'
 ln -s "${real:-folder}" whole
