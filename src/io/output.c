@@ -29,17 +29,27 @@ struct Output {
 };
 
 /* The first line end closes whatever line was cut short. */
-static void spoil(void *memory, int signal)
+static void spoil(const Output *output, int fd)
 {
     static const char line[] = "\n#error ptxpost failed, so this module is incomplete\n";
-    const Output *output = memory;
-    struct pollfd ready = {.fd = output->fd, .events = POLLOUT};
-    if (signal && poll(&ready, 1, SIGNAL_WAIT_MS) != 1)
-        return; /* the reader has stopped reading, and the signal must still end the program */
     /* On a full disk there is no room for the line, but an empty module is rejected too. */
-    bool spoilt = write(output->fd, line, sizeof line - 1) == sizeof line - 1 ||
-                  (output->origin >= 0 && ftruncate(output->fd, output->origin) == 0);
+    bool spoilt = write(fd, line, sizeof line - 1) == sizeof line - 1 ||
+                  (output->origin >= 0 && ftruncate(fd, output->origin) == 0);
     (void)spoilt; /* if not, the exit status is all that is left */
+}
+
+/* The other threads are still running, so what they write from here on is sent nowhere. */
+static void spoil_on_signal(void *memory, int signal)
+{
+    (void)signal;
+    const Output *output = memory;
+    struct pollfd stream = {.fd = dup(output->fd), .events = POLLOUT};
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (stream.fd < 0 || nowhere < 0 || dup2(nowhere, output->fd) < 0)
+        stream.fd = output->fd;
+    /* If the reader has stopped reading, the signal must still end the program. */
+    if (poll(&stream, 1, SIGNAL_WAIT_MS) == 1)
+        spoil(output, stream.fd);
 }
 
 static void finalize(void *memory)
@@ -47,7 +57,7 @@ static void finalize(void *memory)
     Output *output = memory;
     scope_close(&output->own);
     if (output->unfinished_stream)
-        spoil(output, 0);
+        spoil(output, output->fd);
     guard_remove(&output->undo);
 }
 
@@ -146,7 +156,7 @@ static void pass_on_block(Output *output)
     Scope *scope = output->scope;
     if (output->unfinished_stream && !output->undo.guard) {
         guard_start(scope);
-        guard_add(scope->guard, &output->undo, spoil, output);
+        guard_add(scope->guard, &output->undo, spoil_on_signal, output);
         widen_pipe(output->fd);
     }
     if (output->relay)

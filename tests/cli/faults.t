@@ -103,6 +103,12 @@ out.ptx
 $ interrupt TERM >cut.ptx; tail -n 1 cut.ptx
 TERM: status 143
 #error ptxpost failed, so this module is incomplete
+$ for _ in $(seq 20); do # that line is the last even while output is still flowing
+>   ptxpost apply <fifo >cut.ptx & pid=$!
+>   { cat big.ptx; kill $pid & yes '// more'; wait; } >fifo 2>/dev/null
+>   tail -n 1 cut.ptx
+> done | uniq
+#error ptxpost failed, so this module is incomplete
 $ interrupt KILL -o d/out.ptx; cat d/out.ptx; rm d/.ptxpost-*.tmp
 KILL: status 137
 old
