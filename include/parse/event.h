@@ -92,11 +92,12 @@ typedef enum {
     EVENT_CALL,       /* text: the callee */
     EVENT_SETMAXNREG, /* text: the opcode; number: its operand, or 0 if that is not a plain integer
                        */
+    EVENT_PROTOTYPE,  /* text: a function that a body declares */
     EVENT_ITEM_BEGIN, /* span: from where the parser stood up to the item's first token */
     EVENT_ITEM_END,   /* span: the module-level item; number: its ItemKind */
     /* Only after parser_report_names: */
     EVENT_REFERENCE, /* text; number: 1 in an initialiser */
-    EVENT_LOCAL, /* text: a parameter, variable or label; number: its depth, or 0 for a prototype */
+    EVENT_LOCAL,     /* text: a parameter, variable or label; number: its depth */
     EVENT_BLOCK_END, /* number: the depth that ends */
     /* Only with Parser.thorough: */
     EVENT_OPCODE,  /* text */

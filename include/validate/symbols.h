@@ -26,6 +26,7 @@ void symbols_add_variable(Symbols *symbols, const Event *event);
 /* Returns NULL if the name cannot be an alias. */
 const Symbol *symbols_add_alias(Symbols *symbols, const Event *event);
 void symbols_check_aliasee(const Symbols *symbols, const Symbol *alias, const Event *event);
+void symbols_check_prototype(const Symbol *old, const Event *event);
 Symbol *symbols_find(const Symbols *symbols, Str name);
 /* Flags what was declared and never defined. */
 void symbols_check(const Symbols *symbols, Findings *findings);

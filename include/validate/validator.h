@@ -65,4 +65,10 @@ void validate_reference(Validator *v, const Event *event);
 void validate_setmaxnreg(Validator *v, const Event *event);
 void validate_body_end(Validator *v);
 
+/* That of the function whose body is being read, or NULL. */
+static inline Symbol *current_symbol(const Validator *v)
+{
+    return v->body.symbol ? map_at(&v->symbols, v->body.symbol - 1) : NULL;
+}
+
 #endif

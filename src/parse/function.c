@@ -182,8 +182,8 @@ static bool parse_signature(Parser *p, Function *function, Buf *name)
     function->results = function->params.len;
     if (!(p->depth ? expect_name_or_sink : expect_name)(p, "a function name"))
         return false;
-    if (p->depth)
-        emit_name(p, EVENT_LOCAL, 0);
+    if (p->depth && !str_is(lex_text(lex), "_"))
+        emit_token(p, EVENT_PROTOTYPE, 0);
     function->name_span = lex->span;
     function->prototype_end = lex->span.to;
     name->len = 0;
@@ -224,7 +224,12 @@ bool parse_prototype(Parser *p)
 {
     Function function = {0};
     p->lex.in.hold = p->lex.span.from;
+    bool nameless = p->lex.keyword == KW_CALLPROTOTYPE;
     bool good = parse_signature(p, &function, &p->name) && parse_directives(p, &function);
+    if (good && nameless && strcmp(function.name, "_") != 0)
+        with_help(FLAG_AT(&p->lex.in, RULE_SYNTAX, function.name_span.from,
+                          "a .callprototype has no name"),
+                  "write _ in its place");
     EACH (const Directive, directive, function.directives)
         emit(p, &(Event){.kind = EVENT_FEATURE,
                          .span = directive->span,

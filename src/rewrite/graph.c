@@ -169,9 +169,10 @@ void graph_event(Graph *graph, const Event *event, const Cut *cut)
         note_instruction(graph, event);
         break;
     case EVENT_LOCAL:
-        if (event->number)
-            hide(graph, event->text, (unsigned)event->number);
-        else if (graph->item.node && !str_is(event->text, "_")) /* it may be defined only later */
+        hide(graph, event->text, (unsigned)event->number);
+        break;
+    case EVENT_PROTOTYPE: /* its function may be defined only later */
+        if (graph->item.node)
             add_edge(graph, graph->item.node, graph_add(graph, digest_of(event->text)));
         break;
     case EVENT_BLOCK_END:

@@ -212,7 +212,7 @@ static void on_event(void *context, const Event *event)
         end_offer(l, event);
     } else if (event->kind == EVENT_CALL) {
         note_call(l, event);
-    } else if (event->kind == EVENT_LOCAL && !event->number) {
+    } else if (event->kind == EVENT_PROTOTYPE) {
         map_add(&l->prototypes, digest_of(event->text), NULL);
     } else if (event->kind == EVENT_ALIAS ||
                (event->kind == EVENT_PRAGMA && event->number == IN_MODULE)) {

@@ -5,11 +5,6 @@
 
 enum { SETMAXNREG_LEAST = 24, SETMAXNREG_MOST = 256 };
 
-static Symbol *current(const Validator *v)
-{
-    return v->body.symbol ? map_at(&v->symbols, v->body.symbol - 1) : NULL;
-}
-
 static void replace_place(const Validator *v, Place *kept, const Window *in, uint64_t at)
 {
     Place place = window_keep_place(in, at, v->scope);
@@ -78,7 +73,7 @@ void validate_pragma(Validator *v, const Window *in, uint64_t at, Str text, Wher
 void validate_call(Validator *v, const Event *event)
 {
     const Symbol *callee = symbols_find(&v->symbols, event->text);
-    Symbol *caller = current(v);
+    Symbol *caller = current_symbol(v);
     if (!callee || !callee->external || !caller)
         return;
     caller->external = callee->external;
@@ -96,9 +91,9 @@ void validate_reference(Validator *v, const Event *event)
     const Symbol *symbol = symbols_find(&v->symbols, event->text);
     if (!symbol)
         return;
-    if (current(v) && symbol->kind != SYMBOL_ENTRY)
-        current(v)->dynamic_shared |= symbol->dynamic_shared;
-    if (!event->number && (symbol->kind != SYMBOL_ENTRY || !current(v)))
+    if (current_symbol(v) && symbol->kind != SYMBOL_ENTRY)
+        current_symbol(v)->dynamic_shared |= symbol->dynamic_shared;
+    if (!event->number && (symbol->kind != SYMBOL_ENTRY || !current_symbol(v)))
         return;
     static const Syntax needs[] = {[SYMBOL_VARIABLE] = SYNTAX_INITIAL_ADDRESS,
                                    [SYMBOL_FUNC] = SYNTAX_INITIAL_FUNCTION,
@@ -142,7 +137,7 @@ void validate_body_end(Validator *v)
                                   body->most_lowered, body->cap.registers),
                              body->cap_cause),
                   "raise the cap to at least %" PRIu64, body->most_lowered);
-    if (body->static_shared && current(v) && current(v)->dynamic_shared)
+    if (body->static_shared && current_symbol(v) && current_symbol(v)->dynamic_shared)
         with_help(
             with_cause(flag(v->findings, RULE_INVALID_PRAGMA, body->pragma_at,
                             "\"%s\" is not allowed in a kernel that uses dynamic shared memory",

@@ -81,6 +81,15 @@ Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function 
     return symbol;
 }
 
+void symbols_check_prototype(const Symbol *old, const Event *event)
+{
+    if (old->defined)
+        with_help(FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
+                          "'%.*s' is already defined on line %" PRIu64, WORD_ARG(event->text),
+                          old->line),
+                  "remove this prototype, or declare the function outside any body");
+}
+
 void symbols_add_variable(Symbols *symbols, const Event *event)
 {
     if (event->number)

@@ -162,6 +162,14 @@ static void on_aliasee(Validator *v, const Event *event)
         symbols_check_aliasee(&v->symbols, v->alias, event);
 }
 
+/* A prototype inside a body declares a name of the module. */
+static void on_prototype(Validator *v, const Event *event)
+{
+    const Symbol *symbol = symbols_find(&v->symbols, event->text);
+    if (symbol && symbol != current_symbol(v))
+        symbols_check_prototype(symbol, event);
+}
+
 static void on_body_end(Validator *v, const Event *event)
 {
     (void)event;
@@ -174,6 +182,7 @@ void validate_event(Validator *v, const Event *event)
         [EVENT_TARGET] = validate_targets,
         [EVENT_BODY_END] = on_body_end,
         [EVENT_VARIABLE] = on_variable,
+        [EVENT_PROTOTYPE] = on_prototype,
         [EVENT_ALIAS] = on_alias,
         [EVENT_ALIASEE] = on_aliasee,
         [EVENT_SECTION] = on_section,

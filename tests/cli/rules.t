@@ -120,6 +120,15 @@ $ header 8.0 sm_90 '.global .u32 x;' '.global .u32 x;' '.file 1 "a"' '.file 1 "b
   help: give each .file its own number
 [1]
 $ { header 8.0 sm_90 '.visible .entry k();'; kernel k; kernel K; } | quiet
+$ { header 8.0 sm_90 '.func g() { ret; }'; code k '.func g();'; } | lint
+7:9: error: kernel 'k': 'g' is already defined on line 3 [redefinition]
+  help: remove this prototype, or declare the function outside any body
+[1]
+$ { header 8.0 sm_90; code k '.func g();'; lines '.func g() { .func g(); ret; }'; } | quiet
+$ { header 8.0 sm_90; code k 'like: .callprototype g();'; } | lint
+6:24: error: kernel 'k': a .callprototype has no name [syntax]
+  help: write _ in its place
+[1]
 
 $ header 8.0 sm_90 '.func f(.param .u32 a);' '.func f(.param .u64 a) { ret; }' | lint
 4:7: error: 'f' differs in its parameters or directives from its declaration on line 3 [declaration-mismatch]

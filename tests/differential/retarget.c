@@ -11,7 +11,7 @@
 #include "base/pool.h"
 #include "io/source.h"
 
-enum { COMPILE_ATTEMPTS = 4 };
+enum { COMPILE_ATTEMPTS = 16 };
 
 static const char *const destinations[] = {"sm_75",  "sm_80",   "sm_86",   "sm_89", "sm_90",
                                            "sm_90a", "sm_100a", "sm_100f", "sm_120"};
