@@ -33,6 +33,12 @@ static const char *difference(const Symbol *old, const Symbol *new)
     return old->signature != new->signature ? "in its parameters or directives" : NULL;
 }
 
+static Finding *flag_redefinition(const Window *in, uint64_t at, Str name, const Symbol *old)
+{
+    return FLAG_AT(in, RULE_REDEFINITION, at, "'%.*s' is already defined on line %" PRIu64,
+                   WORD_ARG(name), old->line);
+}
+
 static void compare(const Window *in, const Function *function, const Symbol *old,
                     const Symbol *new)
 {
@@ -40,8 +46,7 @@ static void compare(const Window *in, const Function *function, const Symbol *ol
     const char *differs = difference(old, new);
     Str name = str_of(function->name);
     if (old->defined)
-        FLAG_AT(in, RULE_REDEFINITION, at, "'%.*s' is already defined on line %" PRIu64,
-                WORD_ARG(name), old->line);
+        flag_redefinition(in, at, name, old);
     else if (differs)
         FLAG_AT(in, RULE_DECLARATION_MISMATCH, at,
                 "'%.*s' differs %s from its declaration on line %" PRIu64, WORD_ARG(name), differs,
@@ -84,9 +89,7 @@ Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function 
 void symbols_check_prototype(const Symbol *old, const Event *event)
 {
     if (old->defined)
-        with_help(FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
-                          "'%.*s' is already defined on line %" PRIu64, WORD_ARG(event->text),
-                          old->line),
+        with_help(flag_redefinition(event->in, event->span.from, event->text, old),
                   "remove this prototype, or declare the function outside any body");
 }
 
@@ -99,8 +102,7 @@ void symbols_add_variable(Symbols *symbols, const Event *event)
     uint32_t signature = shape->space | shape->type << 8 | shape->lanes << 16;
     Symbol *symbol = map_add(symbols, digest_of(event->text), &added);
     if (!added && (symbol->kind != SYMBOL_VARIABLE || (symbol->defined && defines)))
-        FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
-                "'%.*s' is already defined on line %" PRIu64, WORD_ARG(event->text), symbol->line);
+        flag_redefinition(event->in, event->span.from, event->text, symbol);
     else if (!added && symbol->signature != signature)
         FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
                 "'%.*s' has another type or space on line %" PRIu64, WORD_ARG(event->text),
