@@ -126,13 +126,14 @@ static void check_shared_state(const Split *s)
         any |= suspects[id] && node->initialised;
     }
     const bool *written = any ? find_writes(s, suspects) : NULL;
-    for (NodeId id = 1, count = 0; id <= graph->nodes.len && count < SHARED_REPORTED_MAX; id++) {
+    size_t variables = 0, constants = 0; /* apart, so that warnings never crowd out an error */
+    for (NodeId id = 1; id <= graph->nodes.len; id++) {
         const Node *node = graph_node(graph, id);
         if (!suspects[id] || (node->initialised && !node->managed && written && !written[id]) ||
             !is_shared(s, id, users))
             continue;
-        count++;
-        flag_shared(s, id, users);
+        if (++*(node->constant ? &constants : &variables) <= SHARED_REPORTED_MAX)
+            flag_shared(s, id, users);
     }
 }
 

@@ -217,6 +217,8 @@ uses.ptx:4:13: warning: the uninitialised constant 'v' is used by 'a' (sm_80) an
                 ^
   help: have the host fill it in each of the modules, or give these kernels the same target
 $ uses '.const .b32 v = 1;' 'ld.const.b32 %r1, [v];'
+$ verdict "$(seq 25 | sed 's/.*/.const .b32 c&_<2>;/') .global .b32 v;" 'st.global.b32 [v], 1;'
+[split-shared-state]
 
 # A prototype inside a body keeps the function that is defined after it.
 $ printf '%s\n' '.version 8.0' '.target sm_80' '.entry b() { .func f(); call f; ret; }' \
