@@ -73,42 +73,56 @@ static void run_verified(Scope *scope, const Apply *apply, Job job, Result *resu
         source_copy(source_open(scope, path), 0, UINT64_MAX, output_writer(output));
 }
 
-static bool is_same_file(const struct stat *file, const char *path)
+static Digest identity(const struct stat *file)
 {
-    struct stat other;
-    bool found = (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0;
-    return found && S_ISREG(other.st_mode) && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
+    return digest_with(digest_with((Digest){1, 1}, (uint64_t)file->st_dev), (uint64_t)file->st_ino);
+}
+
+static bool find_regular(const char *path, struct stat *file)
+{
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0 &&
+           S_ISREG(file->st_mode);
 }
 
 /* Appending to the input would never reach its end. */
 static void refuse_appending(Scope *scope, const char *path)
 {
-    struct stat out;
-    if (fstat(STDOUT_FILENO, &out) == 0 && is_same_file(&out, path))
+    struct stat in, out;
+    if (find_regular(path, &in) && fstat(STDOUT_FILENO, &out) == 0 && in.st_dev == out.st_dev &&
+        in.st_ino == out.st_ino)
         fail(scope, "'%s' is also standard output; to change a file in place, use -i", path);
 }
 
-static void refuse_replacing(Scope *scope, const Temp *temp, Strings paths, const char *role)
+typedef struct {
+    const char *role, *path;
+} Protected;
+
+static void protect(Map *files, Strings paths, const char *role)
 {
-    struct stat destination;
-    if (!temp->destination || stat(temp->destination, &destination) != 0)
-        return;
+    struct stat file;
     EACH (const char *, path, paths)
-        if (*path && is_same_file(&destination, *path))
-            fail(scope, "the output would replace %s '%s'; write it somewhere else", role, *path);
+        if (*path && find_regular(*path, &file) && !map_find(files, identity(&file)))
+            *(Protected *)map_add(files, identity(&file), NULL) = (Protected){role, *path};
 }
 
 /* The map of k.ptx is k.json, which is also a natural name for its policy. */
 static void protect_sources(const Apply *apply)
 {
     const Run *run = apply->run;
+    Map files = MAP(run->scope, Protected);
+    protect(&files, STRINGS(run->setup.policy->path), "the policy");
+    if (!apply->flags[FLAG_IN_PLACE])
+        protect(&files, run->setup.policy->inject, "the injected file");
+    if (apply->flags[FLAG_SPLIT])
+        protect(&files, run->inputs, "the input");
     EACH (Temp *, temp, apply->staged) {
-        refuse_replacing(run->scope, *temp, STRINGS(run->setup.policy->path), "the policy");
-        if (!apply->flags[FLAG_IN_PLACE])
-            refuse_replacing(run->scope, *temp, run->setup.policy->inject, "the injected file");
-        if (apply->flags[FLAG_SPLIT])
-            refuse_replacing(run->scope, *temp, run->inputs, "the input");
+        struct stat file;
+        const char *path = (*temp)->destination;
+        const Protected *found =
+            path && stat(path, &file) == 0 ? map_find(&files, identity(&file)) : NULL;
+        if (found)
+            fail(run->scope, "the output would replace %s '%s'; write it somewhere else",
+                 found->role, found->path);
     }
 }
 
@@ -235,7 +249,8 @@ int apply_command(Scope *scope, const Options *options)
     Temp *file = apply.output && status == EXIT_CLEAN ? output_finish(apply.output) : NULL;
     if (file)
         PUSH(scope, apply.staged) = file;
-    protect_sources(&apply);
+    if (apply.staged.len)
+        protect_sources(&apply);
     /* With -i, one bad file does not hold back the others. */
     if (status == EXIT_CLEAN || (flags[FLAG_IN_PLACE] && matched))
         temps_commit(scope, apply.staged, flags[FLAG_SPLIT] != NULL);
