@@ -13,18 +13,20 @@ typedef struct {
 } Hazard;
 
 #define LOCK_STEP "the threads of a warp no longer run in lock-step"
-#define SUBNORMALS "add .ftz to keep the old results"
+#define SYNC_WARP                                                                                 \
+    "put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the " \
+    "kernel"
 
 /* clang-format off */
 static const Hazard hazards[] = {
     {"ld|st volatile shared*", .sm = 70, .change = LOCK_STEP ", which volatile shared accesses often rely on",
-     .advice = "put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel"},
+     .advice = SYNC_WARP},
     {"ld|st volatile !shared* !global !local", "cvta shared*", .sm = 70, .change = LOCK_STEP ", which volatile accesses to shared memory often rely on",
-     .advice = "put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel"},
+     .advice = SYNC_WARP},
     {"shfl|vote !sync", .sm = 70, .by_arch = true, .change = LOCK_STEP ", and without .sync the result is unpredictable",
      .advice = "use the .sync form, such as __shfl_sync, in the source"},
     {"add|sub|mul|mad|div|abs|neg|min|max|rcp|sqrt|rsqrt|sin|cos|lg2|ex2|set|setp|slct|cvt f32 !ftz", .sm = 20,
-     .change = "f32 arithmetic no longer flushes subnormals to zero", .advice = SUBNORMALS},
+     .change = "f32 arithmetic no longer flushes subnormals to zero", .advice = "add .ftz to keep the old results"},
     {"* f64", .sm = 13, .mapped = true, .change = "map_f64_to_f32 is gone, and f64 is computed in double precision",
      .advice = "compile the source for the new target"},
     {"cvt f32 f64|s64|u64 !ftz", .version = 15, .change = "this conversion flushes f32 subnormals to zero",
