@@ -7,8 +7,7 @@
 set -eu
 out=${1:?usage: wrappers.sh FOLDER [GROUP]}
 here=$(dirname "$0")
-include=$(dirname "$(command -v nvcc)")/../include
-headers=$(find "$include/" -type d -path '*/cuda/__ptx/instructions/generated' | head -n 1)
+headers=$(nvcc -M -x cu -include cuda/ptx /dev/null | grep -o '/.*/cuda/__ptx/instructions/generated' | head -n 1)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$out"

@@ -1,4 +1,3 @@
-# The occupancy calculator's header, from the toolkit whose nvcc is on PATH.
-$(BUILD)/tests/unit/test_occupancy.o: CPPFLAGS += $(addprefix -idirafter , \
-    $(foreach bin,$(dir $(realpath $(shell command -v nvcc))), \
-        $(wildcard $(bin)../include $(bin)../targets/*/include)))
+# Only nvcc knows where its headers are: what is on PATH may be a link or a script.
+$(BUILD)/tests/unit/test_occupancy.o: CPPFLAGS += $(addprefix -idirafter ,$(dir $(filter %/cuda_occupancy.h, \
+    $(shell nvcc -M -x c -include cuda_occupancy.h /dev/null 2>/dev/null))))
