@@ -7,13 +7,13 @@
 
 #include "base/str.h"
 
-enum { FORM_LEN_MAX = 32, FORM_BITS = 12, FORMS_MAX = 512 };
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-typedef uint64_t FormHalf __attribute__((vector_size(FORM_LEN_MAX / 2)));
+enum { FORM_LEN_MAX = 32, OPENING_LEN_MAX = 21, FORM_BITS = 12, FORMS_MAX = 1024 };
 
-/* A spelling, padded with zeros. */
+/* A spelling padded with zeros, or another kind of key with bytes that no spelling has. */
 typedef struct {
-    FormHalf first, second;
+    uint64_t a, b, c, d;
 } FormKey;
 
 /* Start with forms_clear. */
@@ -23,11 +23,11 @@ typedef struct {
     FormKey keys[FORMS_MAX + 1];
 } Forms;
 
-static inline FormHalf form_half(const char *text)
+static inline uint64_t form_word(const char *text)
 {
-    FormHalf half;
-    memcpy(&half, text, sizeof half);
-    return half;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
 }
 
 /* `text` must be readable for FORM_LEN_MAX bytes, and `len` at most that. */
@@ -36,20 +36,41 @@ static inline FormKey form_key(const char *text, size_t len)
     static const uint64_t masks[2 * FORM_LEN_MAX / 8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                                          UINT64_MAX};
     const char *mask = (const char *)masks + FORM_LEN_MAX - len;
-    return (FormKey){form_half(text) & form_half(mask),
-                     form_half(text + sizeof(FormHalf)) & form_half(mask + sizeof(FormHalf))};
+    return (FormKey){form_word(text) & form_word(mask), form_word(text + 8) & form_word(mask + 8),
+                     form_word(text + 16) & form_word(mask + 16),
+                     form_word(text + 24) & form_word(mask + 24)};
 }
 
-/* The slot that holds `key`, or the free one where it would go. */
-static inline uint16_t *forms_slot(Forms *forms, FormKey key)
+/*
+ * An opening is an opcode of `len` bytes, at most OPENING_LEN_MAX, with the three after it, which
+ * show that no modifier follows. Three loads overlap to cover it, and so need no masks; for a short
+ * opcode they take in up to five bytes before it.
+ */
+static inline FormKey form_key_opening(const char *opcode, size_t len)
 {
-    FormHalf sum = key.first + key.second;
-    uint64_t hash = sum[0] * 0x9e3779b97f4a7c15 + sum[1] * 0xd6e8feb86659fd93;
-    for (size_t i = hash >> (64 - FORM_BITS);; i = (i + 1) % COUNT(forms->slots)) {
-        const FormKey *other = &forms->keys[forms->slots[i]];
-        FormHalf difference = (key.first ^ other->first) | (key.second ^ other->second);
-        if (__builtin_expect(!(difference[0] | difference[1]), 1) || !forms->slots[i])
-            return &forms->slots[i];
+    return (FormKey){form_word(opcode), form_word(opcode + len / 2 - 2),
+                     form_word(opcode + len - 5), len};
+}
+
+static inline bool form_key_is(const FormKey *kept, FormKey key)
+{
+    return LIKELY(kept->a == key.a) && LIKELY(kept->b == key.b) && LIKELY(kept->c == key.c) &&
+           LIKELY(kept->d == key.d);
+}
+
+static inline size_t forms_home(FormKey key)
+{
+    return (key.a + key.b + 2 * key.c) * 0x9e3779b97f4a7c15 >> (64 - FORM_BITS);
+}
+
+static inline bool forms_has(const Forms *forms, FormKey key)
+{
+    for (size_t i = forms_home(key);; i = (i + 1) % COUNT(forms->slots)) {
+        size_t index = forms->slots[i];
+        if (!LIKELY(index))
+            return false;
+        if (form_key_is(&forms->keys[index], key))
+            return true;
     }
 }
 

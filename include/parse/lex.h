@@ -24,7 +24,7 @@ typedef struct {
     uint64_t keyword_starts[KEYWORD_COUNT];
 } Lexer;
 
-void lex_open(Lexer *lex, Scope *scope, Source *source, Scanner *scan, Findings *findings);
+void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Findings *findings);
 /* lex_peek in full. */
 int lex_skip_blanks(Lexer *lex);
 /* Returns the token's kind. */

@@ -10,6 +10,13 @@
 #include "parse/forms.h"
 #include "parse/lex.h"
 
+/* A spelling such as ".param .u64 ", with the space after it, and what it declares. */
+typedef struct {
+    FormKey key;
+    size_t len; /* 0: none */
+    Shape shape;
+} Specifiers;
+
 typedef void Listener(void *context, const Event *event);
 
 typedef struct {
@@ -26,9 +33,11 @@ typedef struct {
     Function function;
     Buf function_name, name;
     Forms *forms;
+    Specifiers specifiers[8]; /* the last few that were read */
+    size_t specifiers_read;
 } Parser;
 
-Parser *parser_new(Scope *scope, Source *source, Scanner *scan, Findings *findings,
+Parser *parser_new(Scope *scope, Source *source, const Scanner *scan, Findings *findings,
                    Listener *listen, void *context);
 /* Returns false if the input is not PTX. With `optional`, the header may be missing altogether. */
 bool parse_header(Parser *p, bool optional);

@@ -10,38 +10,41 @@ enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 3 };
 
 typedef struct {
     uint64_t *space;   /* space, tab, CR, LF */
-    uint64_t *lead;    /* what may come before an opcode: those, @guards and $labels */
     uint64_t *newline; /* LF */
     /*
-     * What code that skips text must look at: ; { } / " #, controls, non-ASCII bytes and the % of a
-     * special register. With `names`, also the first byte of every other name, and the % of %pm0 to
-     * %pm7, which look like ordinary registers.
+     * From // up to a LF, a NUL or a non-ASCII byte. A // in a string or in a block comment starts
+     * one too, so `stop` and `lead` hold only from a place where this is right.
+     */
+    uint64_t *comment;
+    /*
+     * What code that skips text must look at, outside comments: ; { } / " #, controls, non-ASCII
+     * bytes and the % of a special register. With `names`, also the first byte of every other name,
+     * and the % of %pm0 to %pm7, which look like ordinary registers.
      */
     uint64_t *stop;
+    uint64_t *lead;  /* what may come before an opcode: space, comments, @guards and $labels */
     uint32_t *lines; /* the number of LFs before each block */
     bool names;
     bool odd; /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
 } Bitmaps;
 
 /* Classifies blocks `first` to `end` - 1 of `text`, and reads SCAN_OVERREAD bytes further. */
-typedef void Scanner(const char *text, size_t first, size_t end, Bitmaps *maps);
+typedef void Classify(const char *text, size_t first, size_t end, Bitmaps *maps);
 
 typedef struct {
     const char *name;
-    Scanner *scan;
-} ScanVariant;
+    Classify *classify;
+    bool wide; /* code compiled with SCAN_WIDE goes with it */
+} Scanner;
 
 /* The variants that this processor can run, fastest first; `*count` is at least 1. */
-const ScanVariant *scan_variants(size_t *count);
+const Scanner *scan_variants(size_t *count);
 
-/* Code that goes with the AVX2 scanner may be compiled with this. */
 #if defined(__x86_64__)
 #define SCAN_WIDE __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define SCAN_WIDE
 #endif
-
-bool scan_is_wide(Scanner *scan);
 
 enum { BITS_VALID = 56 };
 
@@ -59,14 +62,21 @@ static inline size_t bits_first(uint64_t bits)
     return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << BITS_VALID);
 }
 
-/* The first set bit from `at` on, or with `flip` all ones the first clear bit; at most `limit`. */
+/* The first bit from `at` on that either map has, or with `flip` all ones neither; at most `limit`.
+ */
+static inline size_t bits_next_of(const uint64_t *one, const uint64_t *other, size_t at,
+                                  size_t limit, uint64_t flip)
+{
+    uint64_t bits;
+    while (!(bits = ((bits_at(one, at) | bits_at(other, at)) ^ flip) << (64 - BITS_VALID)) &&
+           at < limit)
+        at += BITS_VALID;
+    return bits ? min_size(at + (unsigned)__builtin_ctzll(bits) - (64 - BITS_VALID), limit) : limit;
+}
+
 static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uint64_t flip)
 {
-    size_t step;
-    do
-        at += step = bits_first(bits_at(map, at) ^ flip);
-    while (step == BITS_VALID && at < limit);
-    return min_size(at, limit);
+    return bits_next_of(map, map, at, limit, flip);
 }
 
 /* The first NUL or non-ASCII byte, or NULL. */

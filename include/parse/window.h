@@ -32,18 +32,20 @@ typedef struct {
     uint64_t column; /* the characters before it on that line */
     uint64_t hold;   /* an offset that must stay in the window, or NO_HOLD */
     bool ended;
+    bool roomy;           /* the last read did not fill it */
     const char *line_end; /* the input's first, or LF */
     /* If set, called before the bytes up to `offset` may leave the window. */
     void (*passed)(void *context, uint64_t offset);
     void *context;
     Scope *scope;
     Source *source;
-    Scanner *scan;
+    const Scanner *scan;
     Findings *findings;
 } Window;
 
 /* `scan` may be NULL for the fastest. */
-void window_open(Window *window, Scope *scope, Source *source, Scanner *scan, Findings *findings);
+void window_open(Window *window, Scope *scope, Source *source, const Scanner *scan,
+                 Findings *findings);
 /* Reads on, keeping the position and the hold. Returns false if the input had already ended. */
 bool window_slide(Window *window);
 /* Moves the position forward to `offset`, or to the end of the input. */

@@ -13,9 +13,9 @@ typedef struct {
     const Policy *policy;
     const Injection *injection; /* NULL if the policy injects nothing */
     Archs archs;
-    bool lint_input; /* judge the input, and report what the policy would change as drift */
-    bool verified;   /* ptxas will see the result */
-    Scanner *scan;   /* NULL for the fastest */
+    bool lint_input;     /* judge the input, and report what the policy would change as drift */
+    bool verified;       /* ptxas will see the result */
+    const Scanner *scan; /* NULL for the fastest */
 } Setup;
 
 typedef struct {

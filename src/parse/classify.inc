@@ -1,28 +1,49 @@
 /*
- * The scanner, included once for each instruction set. The includer defines NAME, WIDTH (bytes in
- * a vector), MASK(v) (a bit for each lane of v that is negative) and ATTRIBUTES.
+ * The scanner, included once for each instruction set. The includer defines NAME, ATTRIBUTES, WIDTH
+ * (the bytes in a vector) and MASK(v) (a bit for each lane of a comparison that holds). It may
+ * define EQUAL and LESS, if comparisons give bits rather than vectors, and LOOK_UP(table, v): for
+ * each lane the one of 16 bytes that its low bits choose, or 0 if it is negative.
  */
-#define VECTOR(type) type __attribute__((vector_size(WIDTH)))
+#define Bytes JOIN(NAME, _Bytes)
+#define Unsigned JOIN(NAME, _Unsigned)
+typedef signed char Bytes __attribute__((vector_size(WIDTH)));
+typedef unsigned char Unsigned __attribute__((vector_size(WIDTH)));
 
-ATTRIBUTES static void JOIN(NAME, _names)(const char *text, size_t first, size_t end,
-                                          uint64_t *stop)
+#define BITS(v) (uint64_t) MASK(v)
+
+#ifndef EQUAL
+#define EQUAL(a, b) ((a) == (b))
+#define LESS(a, b) ((a) < (b))
+#endif
+
+/* With LOOK_UP, it may hold for a NUL too. */
+#ifdef LOOK_UP
+#define AMONG(v, set) EQUAL(v, (Bytes)LOOK_UP((set).table, v))
+#else
+#define AMONG(v, set) \
+    (EQUAL(v, (set).a) | EQUAL(v, (set).b) | EQUAL(v, (set).c) | EQUAL(v, (set).d))
+#endif
+
+/* The sum takes `low` round to the least of all values. */
+#define WITHIN(v, low, high) \
+    LESS((Bytes)((Unsigned)(v) + (unsigned char)(128 - (low))), (signed char)((high) - (low) + 129))
+
+ATTRIBUTES static void JOIN(NAME, _names)(const char *text, size_t first, size_t end, Bitmaps out)
 {
     uint64_t in_word = first && continues_word(text[first * SCAN_BLOCK - 1]);
     for (size_t block = first; block < end; block++) {
         uint64_t word = 0, name = 0, counter = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            VECTOR(signed char) c, third;
+            Bytes c, third;
             memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
             memcpy(&third, text + block * SCAN_BLOCK + i + 2, WIDTH);
-            VECTOR(signed char)
-            letter = (((c | 32) >= 'a') & ((c | 32) <= 'z')) | (c == '_') | (c == '$');
-            name |= (uint64_t)MASK(letter) << i;
-            word |= (uint64_t)MASK(letter | ((c >= '0') & (c <= ':')) | (c == '.') | (c == '%'))
-                    << i;
-            counter |= (uint64_t)MASK((c == '%') & (third == 'm')) << i; /* %pm0 */
+            name |= BITS(WITHIN(c | 32, 'a', 'z') | EQUAL(c, '_') | EQUAL(c, '$')) << i;
+            word |= BITS(WITHIN(c, '0', ':') | EQUAL(c, '.') | EQUAL(c, '%')) << i;
+            counter |= BITS(EQUAL(c, '%') & EQUAL(third, 'm')) << i; /* %pm0 */
         }
-        stop[block] |= counter | (name & ~(word << 1 | in_word));
+        word |= name;
+        out.stop[block] |= (counter | (name & ~(word << 1 | in_word))) & ~out.comment[block];
         in_word = word >> 63;
     }
 }
@@ -31,43 +52,46 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
 {
     const Bitmaps out = *maps;
     uint32_t lines = out.lines[first];
-    uint64_t in_guard = first && (out.lead[first - 1] & ~out.space[first - 1]) >> 63;
-    VECTOR(signed char) odd = {0};
+    uint64_t odd = 0, comment = first ? out.comment[first - 1] : 0,
+             guard = first ? out.lead[first - 1] & ~(out.space[first - 1] | comment) : 0;
     for (size_t block = first; block < end; block++) {
-        uint64_t space = 0, newline = 0, stop = 0, at = 0;
+        /* A mask costs more than a comparison, so classes that other masks tell apart share one. */
+        uint64_t space = 0, stop_or_space = 0, lf_or_odd = 0, start = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            VECTOR(signed char) c, fourth;
+            Bytes c, second, fourth;
             memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
+            memcpy(&second, text + block * SCAN_BLOCK + i + 1, WIDTH);
             memcpy(&fourth, text + block * SCAN_BLOCK + i + 3, WIDTH);
-            /* Adding 5 takes { | } ~ and DEL round to negative, below the controls. */
-            VECTOR(signed char)
-            outside = (VECTOR(signed char))((VECTOR(unsigned char))c + 5) < ' ' + 5;
-            /* %tid, but not %r1, %rd1 or %fd1. */
-            VECTOR(signed char) special = (c == '%') & (fourth >= '_'), lf = c == '\n';
-            odd |= c < 1;
-            newline |= (uint64_t)MASK(lf) << i;
-            at |= (uint64_t)MASK((c == '@') | (c == '$')) << i;
-            space |= (uint64_t)MASK(lf | (c == ' ') | (c == '\t') | (c == '\r')) << i;
-            stop |= (uint64_t)MASK(outside | special | (c == ';') | (c == '/') | ((c | 1) == '#'))
-                    << i;
+            space |= BITS(AMONG(c, spaces)) << i;
+            /* From { round to the blank; then %tid, but not %r1, %rd1 or %fd1. */
+            stop_or_space |= BITS(WITHIN(c, '{', 256 + ' ') | AMONG(c, marks) |
+                                  (EQUAL(c, '%') & LESS('^', fourth)))
+                             << i;
+            lf_or_odd |= BITS(EQUAL(c, '\n') | LESS(c, 1)) << i;
+            start |= BITS(EQUAL(c, '@') | EQUAL(c, '$') | (EQUAL(c, '/') & EQUAL(second, '/')))
+                     << i;
         }
-        /* The carry of this sum runs from each @ or $ to the next space. */
-        uint64_t guard = (~space + (at | (in_guard & ~space))) ^ ~space;
-        out.lead[block] = space | guard | at;
+        comment = runs(start & stop_or_space, ~lf_or_odd, comment);
+        guard = runs(start & ~stop_or_space, ~stop_or_space, guard);
+        odd |= lf_or_odd & ~space;
         out.space[block] = space;
-        out.newline[block] = newline;
-        out.stop[block] = stop & ~space;
-        out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);
-        in_guard = ((guard | at) & ~space) >> 63;
+        out.newline[block] = lf_or_odd & space;
+        out.comment[block] = comment;
+        out.stop[block] = stop_or_space & ~(space | comment);
+        out.lead[block] = space | comment | guard;
+        out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(lf_or_odd & space);
     }
-    maps->odd |= MASK(odd) != 0;
+    maps->odd |= odd != 0;
     if (out.names)
-        JOIN(NAME, _names)(text, first, end, out.stop);
+        JOIN(NAME, _names)(text, first, end, out);
 }
 
 #undef NAME
+#undef ATTRIBUTES
 #undef WIDTH
 #undef MASK
-#undef ATTRIBUTES
-#undef VECTOR
+#undef EQUAL
+#undef LESS
+#undef LOOK_UP
+#undef AMONG

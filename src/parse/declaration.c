@@ -96,10 +96,42 @@ static bool parse_specifier(Parser *p, Shape *shape)
     return true;
 }
 
+/* Passes over specifiers that are spelt as some before were, and that a name follows. */
+static bool recall_specifiers(Parser *p, Shape *shape)
+{
+    Lexer *lex = &p->lex;
+    const char *text = lex_text(lex).ptr;
+    for (const Specifiers *old = p->specifiers;
+         old < p->specifiers + COUNT(p->specifiers) && old->len; old++) {
+        if (!form_key_is(&old->key, form_key(text, old->len)) ||
+            !(is_word(text[old->len]) || text[old->len] == '%'))
+            continue;
+        Keyword linkage = shape->linkage;
+        *shape = old->shape;
+        shape->linkage = linkage;
+        lex->span.to = lex->span.from + old->len - 1;
+        lex_return_to(lex, lex->span.to);
+        return true;
+    }
+    return false;
+}
+
+static void remember_specifiers(Parser *p, uint64_t start, const Shape *shape)
+{
+    Str text = window_text(&p->lex.in, (Span){start, p->lex.span.to + 1});
+    if (text.len <= FORM_LEN_MAX && (str_ends(text, " ") || str_ends(text, "\t")))
+        p->specifiers[p->specifiers_read++ % COUNT(p->specifiers)] =
+            (Specifiers){form_key(text.ptr, text.len), text.len, *shape};
+}
+
 /* specifiers := {space | ".align" INT | attribute | vector | type | ".ptr"} */
 static bool parse_specifiers(Parser *p, Shape *shape)
 {
     Lexer *lex = &p->lex;
+    uint64_t start = lex->span.from;
+    size_t errors = lex->in.findings->errors;
+    if (recall_specifiers(p, shape))
+        return true;
     shape->lanes = 1;
     for (;; lex_next(lex)) {
         if (!parse_specifier(p, shape))
@@ -113,6 +145,8 @@ static bool parse_specifiers(Parser *p, Shape *shape)
     }
     if (!shape->align)
         shape->align = (uint64_t)keywords[shape->type].size * shape->lanes;
+    if (lex->in.findings->errors == errors)
+        remember_specifiers(p, start, shape);
     return true;
 }
 

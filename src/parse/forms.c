@@ -6,26 +6,26 @@
 void forms_clear(Forms *forms)
 {
     memset(forms->slots, 0, sizeof forms->slots);
-    forms->keys[0] = (FormKey){{0}, {0}};
     forms->count = 0;
 }
 
 bool forms_add(Forms *forms, FormKey key)
 {
+    if (forms_has(forms, key))
+        return false;
     if (forms->count == FORMS_MAX)
         forms_clear(forms);
-    uint16_t *slot = forms_slot(forms, key);
-    if (*slot)
-        return false;
-    *slot = (uint16_t)++forms->count;
-    forms->keys[*slot] = key;
+    size_t i = forms_home(key);
+    while (forms->slots[i])
+        i = (i + 1) % COUNT(forms->slots);
+    forms->slots[i] = (uint16_t)++forms->count;
+    forms->keys[forms->count] = key;
     return true;
 }
 
-/* No spelling has bytes of all ones, so the two kinds of key cannot meet. */
 static FormKey digest_key(Digest digest)
 {
-    return (FormKey){{digest.low, digest.high}, {0, UINT64_MAX}};
+    return (FormKey){UINT64_MAX, digest.low, digest.high};
 }
 
 FormKey form_key_of(Str spelling)

@@ -160,7 +160,7 @@ int skim(Parser *p, void (*look)(Parser *, Str))
     Lexer *lex = &p->lex;
     Window *w = &lex->in;
     while (!p->thorough) {
-        size_t stop = bits_next(w->maps.stop, w->pos, w->limit, 0);
+        size_t stop = bits_next_of(w->maps.stop, w->maps.comment, w->pos, w->limit, 0);
         if (stop > w->pos) {
             if (look)
                 look(p, (Str){w->text + w->pos, stop - w->pos});

@@ -20,7 +20,7 @@ static inline uint8_t *keyword_slot(Lexer *lex, Str word, uint64_t start)
     }
 }
 
-void lex_open(Lexer *lex, Scope *scope, Source *source, Scanner *scan, Findings *findings)
+void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Findings *findings)
 {
     *lex = (Lexer){.kind = TOKEN_END};
     window_open(&lex->in, scope, source, scan, findings);

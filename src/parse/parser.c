@@ -1,7 +1,7 @@
 /* Module scope. */
 #include "parse/grammar.h"
 
-Parser *parser_new(Scope *scope, Source *source, Scanner *scan, Findings *findings,
+Parser *parser_new(Scope *scope, Source *source, const Scanner *scan, Findings *findings,
                    Listener *listen, void *context)
 {
     Parser *p = alloc(scope, sizeof *p);
@@ -21,6 +21,8 @@ void parser_report_names(Parser *p)
 
 void parser_forget_forms(Parser *p)
 {
+    memset(p->specifiers, 0, sizeof p->specifiers);
+    p->specifiers_read = 0;
     forms_clear(p->forms);
 }
 

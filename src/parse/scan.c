@@ -13,6 +13,28 @@ static bool continues_word(char c)
     return is_word(c) || c == '.' || c == '%' || c == ':';
 }
 
+/* The bits of `body` from each of `starts` to the end of its run, which a carry goes through. */
+static inline uint64_t runs(uint64_t starts, uint64_t body, uint64_t previous)
+{
+    return (~(body + starts + (previous >> 63)) & body) | starts;
+}
+
+/* Four bytes that differ in their low bits, and a table of them by those bits. */
+typedef struct {
+    signed char a, b, c, d;
+    char table[16];
+} Set;
+
+#define SET(a, b, c, d)                                                            \
+    {                                                                              \
+        a, b, c, d,                                                                \
+        {                                                                          \
+            [(a) % 16] = (a), [(b) % 16] = (b), [(c) % 16] = (c), [(d) % 16] = (d) \
+        }                                                                          \
+    }
+
+static const Set spaces = SET(' ', '\t', '\r', '\n'), marks = SET(';', '/', '"', '#');
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 
@@ -34,6 +56,8 @@ static uint32_t mask_portable(Halves v)
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+#define LOAD_16(bytes) _mm_loadu_si128((const __m128i *)(bytes))
+
 #define NAME scan_sse2
 #define WIDTH 16
 #define MASK(v) (uint32_t) _mm_movemask_epi8((__m128i)(v))
@@ -44,11 +68,34 @@ static uint32_t mask_portable(Halves v)
 #define WIDTH 32
 #define MASK(v) (uint32_t) _mm256_movemask_epi8((__m256i)(v))
 #define ATTRIBUTES SCAN_WIDE
+#define LOOK_UP(table, v) \
+    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(LOAD_16(table)), (__m256i)(v))
 #include "classify.inc"
 
-static const ScanVariant variants[] = {
-    {"avx2", scan_avx2}, {"sse2", scan_sse2}, {"portable", scan_portable}};
-#define UNSUPPORTED (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+#define NAME scan_avx512
+#define WIDTH 64
+#define MASK(v) (v)
+#define ATTRIBUTES __attribute__((target("avx512bw,bmi,bmi2,popcnt")))
+#define LANES(v) (__m512i)((Bytes){0} + (v))
+#define EQUAL(a, b) _mm512_cmpeq_epi8_mask(LANES(a), LANES(b))
+#define LESS(a, b) _mm512_cmplt_epi8_mask(LANES(a), LANES(b))
+#define LOOK_UP(table, v) _mm512_shuffle_epi8(_mm512_broadcast_i32x4(LOAD_16(table)), LANES(v))
+#include "classify.inc"
+
+static const Scanner variants[] = {{"avx512", scan_avx512, true},
+                                   {"avx2", scan_avx2, true},
+                                   {"sse2", scan_sse2},
+                                   {"portable", scan_portable}};
+
+/* The processors before VBMI2 lower their clocks for AVX-512. */
+static size_t unsupported(void)
+{
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        return 2;
+    return !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2");
+}
+
+#define UNSUPPORTED unsupported()
 
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -66,24 +113,19 @@ static uint32_t mask_neon(int8x16_t v)
 #define ATTRIBUTES
 #include "classify.inc"
 
-static const ScanVariant variants[] = {{"neon", scan_neon}, {"portable", scan_portable}};
+static const Scanner variants[] = {{"neon", scan_neon}, {"portable", scan_portable}};
 #define UNSUPPORTED 0
 
 #else
-static const ScanVariant variants[] = {{"portable", scan_portable}};
+static const Scanner variants[] = {{"portable", scan_portable}};
 #define UNSUPPORTED 0
 #endif
 
-const ScanVariant *scan_variants(size_t *count)
+const Scanner *scan_variants(size_t *count)
 {
     size_t skipped = UNSUPPORTED;
     *count = COUNT(variants) - skipped;
     return variants + skipped;
-}
-
-bool scan_is_wide(Scanner *scan)
-{
-    return scan == variants[0].scan;
 }
 
 const char *find_odd(Str text)

@@ -7,10 +7,10 @@ static void reserve(Window *w, size_t cap)
 {
     size_t blocks = (cap + PADDING) / SCAN_BLOCK + 1;
     w->text = resize(w->scope, w->text, cap + PADDING + SCAN_OVERREAD);
-    w->maps.space = resize(w->scope, w->maps.space, blocks * sizeof(uint64_t));
-    w->maps.lead = resize(w->scope, w->maps.lead, blocks * sizeof(uint64_t));
-    w->maps.newline = resize(w->scope, w->maps.newline, blocks * sizeof(uint64_t));
-    w->maps.stop = resize(w->scope, w->maps.stop, blocks * sizeof(uint64_t));
+    uint64_t **const maps[] = {&w->maps.space, &w->maps.newline, &w->maps.comment, &w->maps.stop,
+                               &w->maps.lead};
+    for (size_t i = 0; i < COUNT(maps); i++)
+        *maps[i] = resize(w->scope, *maps[i], blocks * sizeof(uint64_t));
     w->maps.lines = resize(w->scope, w->maps.lines, blocks * sizeof(uint32_t));
     w->maps.lines[0] = 0;
     w->cap = cap;
@@ -20,7 +20,7 @@ static void classify_from(Window *w, size_t pos)
 {
     w->maps.odd &= pos > 0;
     memset(w->text + w->len, ';', PADDING + SCAN_OVERREAD);
-    w->scan(w->text, pos / SCAN_BLOCK, (w->len + PADDING) / SCAN_BLOCK, &w->maps);
+    w->scan->classify(w->text, pos / SCAN_BLOCK, (w->len + PADDING) / SCAN_BLOCK, &w->maps);
     w->limit = w->ended ? w->len : w->len - WINDOW_MARGIN;
 }
 
@@ -28,13 +28,14 @@ static void classify_from(Window *w, size_t pos)
 static void fill(Window *w, size_t wanted)
 {
     while (!w->ended && w->len < wanted) {
-        /* The first read is short, so that a small file touches little memory. */
+        /* It grows only once a read has filled it, so that a small file touches little memory. */
         size_t cap = w->cap ? w->len + w->source->chunk : FIRST_CAP;
-        if (cap > w->cap && (!w->cap || w->base || w->len == w->cap))
+        if (cap > w->cap && !w->roomy)
             reserve(w, cap + cap / 8);
         size_t got = source_read(w->source, w->base + w->len, w->text + w->len, w->cap - w->len);
         w->len += got;
         w->ended = got == 0;
+        w->roomy = w->len < w->cap;
     }
 }
 
@@ -46,14 +47,14 @@ static const char *first_line_end(Str text)
     return text.len && memchr(text.ptr, '\r', text.len - 1) ? "\r" : "\n";
 }
 
-void window_open(Window *w, Scope *scope, Source *source, Scanner *scan, Findings *findings)
+void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, Findings *findings)
 {
     size_t count;
     *w = (Window){.line = 1,
                   .hold = NO_HOLD,
                   .scope = scope,
                   .source = source,
-                  .scan = scan ? scan : scan_variants(&count)->scan,
+                  .scan = scan ? scan : scan_variants(&count),
                   .findings = findings};
     fill(w, WINDOW_FIRST);
     classify_from(w, 0);

@@ -58,6 +58,7 @@ void fuzz_one(Scope *scope, Str input)
     if (slow.outcome.findings->errors)
         return; /* in operands, guards and labels, the fast path lets more pass */
     require(str_equal(slow.text, fast.text), "the fast path gives the same text");
+    require(str_equal(slow.findings, fast.findings), "the fast path gives the same findings");
     Rewritten twice = rewrite_text(scope, setup, fast.text, (Manner){0});
     require(str_equal(twice.text, fast.text), "twice is once");
     check_diff(scope, &setup, text, fast.outcome.changed);

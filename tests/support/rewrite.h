@@ -6,7 +6,7 @@
 
 /* How the module is read; none of it may change the result. Zeroed is the usual way. */
 typedef struct {
-    Scanner *scan;
+    const Scanner *scan;
     size_t chunk;
     bool thorough;
 } Manner;

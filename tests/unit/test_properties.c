@@ -22,6 +22,9 @@ static Str reformatted(Scope *scope, Str text, uint64_t *seed)
         "\n\n",
         " /* ; } \" */ ",
         " // .entry k() { \"\n",
+        " /* // */ ",
+        "//a: b c\n",
+        " // more than a few bytes, caf\xc3\xa9 ; }\n",
         "\f",
         "\n#line 7 \"a.cu\"\n",
         "                                                              "};
@@ -36,7 +39,8 @@ static Str reformatted(Scope *scope, Str text, uint64_t *seed)
             buf_add(&out,
                     swap ? str_of(gaps[random_below(seed, COUNT(gaps))]) : (Str){line.ptr + i, 1});
         }
-        buf_puts(&out, fixed || random_below(seed, 4) ? "\n" : " ");
+        buf_puts(&out,
+                 fixed || random_below(seed, 3) ? "\n" : gaps[random_below(seed, COUNT(gaps))]);
     }
     return buf_str(&out);
 }
@@ -83,9 +87,9 @@ static void scanner_does_not_matter(Scope *scope, Str text)
     Setup setup = {policy_of(scope, policy_text)};
     Rewritten slow = rewrite_text(scope, setup, text, (Manner){.thorough = true});
     size_t count;
-    const ScanVariant *variants = scan_variants(&count);
+    const Scanner *variants = scan_variants(&count);
     for (size_t i = 0; i < count; i++)
-        assert_same(rewrite_text(scope, setup, text, (Manner){.scan = variants[i].scan}), slow);
+        assert_same(rewrite_text(scope, setup, text, (Manner){.scan = &variants[i]}), slow);
 }
 
 static void empty_policy_is_the_identity(Scope *scope, Str text)

@@ -6,7 +6,7 @@
 enum { BLOCKS = 6, SIZE = BLOCKS * SCAN_BLOCK, ROUNDS = 4000 };
 
 typedef struct {
-    uint64_t space[BLOCKS], lead[BLOCKS], newline[BLOCKS], stop[BLOCKS];
+    uint64_t space[BLOCKS], newline[BLOCKS], comment[BLOCKS], stop[BLOCKS], lead[BLOCKS];
     uint32_t lines[BLOCKS + 1];
     bool odd;
 } Classes;
@@ -29,24 +29,29 @@ static bool is_stop(const char *text, size_t i, bool names)
 
 static void model(const char *text, bool names, Classes *c)
 {
-    bool in_lead_word = false;
+    bool in_lead_word = false, in_comment = false;
     for (size_t i = 0, block = 0; i < SIZE; block = ++i / SCAN_BLOCK) {
         uint64_t bit = (uint64_t)1 << i % SCAN_BLOCK;
         bool space = is_one_of(text[i], " \t\r\n");
-        in_lead_word = !space && (in_lead_word || is_one_of(text[i], "@$"));
+        bool odd = text[i] == 0 || (text[i] & 0x80);
+        in_comment =
+            text[i] != '\n' && !odd && (in_comment || (text[i] == '/' && text[i + 1] == '/'));
+        in_lead_word =
+            !space && !is_stop(text, i, false) && (in_lead_word || is_one_of(text[i], "@$"));
         c->space[block] |= space ? bit : 0;
-        c->lead[block] |= space || in_lead_word ? bit : 0;
         c->newline[block] |= text[i] == '\n' ? bit : 0;
-        c->stop[block] |= is_stop(text, i, names) ? bit : 0;
+        c->comment[block] |= in_comment ? bit : 0;
+        c->stop[block] |= !in_comment && is_stop(text, i, names) ? bit : 0;
+        c->lead[block] |= space || in_comment || in_lead_word ? bit : 0;
         c->lines[block + 1] = c->lines[block] + (uint32_t)__builtin_popcountll(c->newline[block]);
-        c->odd |= text[i] == 0 || (text[i] & 0x80);
+        c->odd |= odd;
     }
 }
 
 /* Mostly PTX's own characters; in some rounds any byte, and in some hardly a space. */
 static void fill(char *text, uint64_t *seed)
 {
-    static const char usual[] = "%%rd1tmxZ_$@!.:;,{}[]/*\"#|    \t\r\n\n";
+    static const char usual[] = "%%rd1tmxZ_$@!.:;,{}[]//*\"#|    \t\r\n\n";
     uint32_t kind = random_below(seed, 4), spaces = (uint32_t)strlen("    \t\r\n\n");
     for (size_t i = 0; i < SIZE + SCAN_OVERREAD; i++) {
         bool rare = random_below(seed, 80) == 0;
@@ -61,8 +66,8 @@ TEST(variants_agree_with_the_model)
 {
     (void)scope;
     size_t count;
-    const ScanVariant *variants = scan_variants(&count);
-    for (const ScanVariant *variant = variants; variant < variants + count; variant++) {
+    const Scanner *variants = scan_variants(&count);
+    for (const Scanner *variant = variants; variant < variants + count; variant++) {
         print_message("scanner: %s\n", variant->name);
         uint64_t seed = 1;
         for (int round = 0; round < ROUNDS; round++) {
@@ -71,12 +76,12 @@ TEST(variants_agree_with_the_model)
             memset(&expected, 0, sizeof expected);
             memset(&actual, 0, sizeof actual);
             fill(text, &seed);
-            Bitmaps maps = {actual.space, actual.lead,  actual.newline,
-                            actual.stop,  actual.lines, round % 2};
+            Bitmaps maps = {actual.space, actual.newline, actual.comment, actual.stop,
+                            actual.lead,  actual.lines,   round % 2};
             size_t middle =
                 random_below(&seed, BLOCKS + 1); /* state must carry over between calls */
-            variant->scan(text, 0, middle, &maps);
-            variant->scan(text, middle, BLOCKS, &maps);
+            variant->classify(text, 0, middle, &maps);
+            variant->classify(text, middle, BLOCKS, &maps);
             actual.odd = maps.odd;
             model(text, maps.names, &expected);
             assert_memory_equal(&actual, &expected, sizeof expected);
