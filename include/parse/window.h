@@ -22,7 +22,8 @@ typedef struct {
 } Span;
 
 typedef struct {
-    char *text; /* `len` bytes of input, then semicolons */
+    char *text;   /* `len` bytes of input, then semicolons */
+    char *memory; /* that `text` is in */
     size_t pos;
     size_t limit; /* what ends before this is whole; at the end of the input it equals `len` */
     size_t len, cap;

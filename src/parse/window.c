@@ -6,7 +6,14 @@ enum { PADDING = 4 * SCAN_BLOCK, FIRST_CAP = 16 << 10, EXCERPT_SIDE = 60 };
 static void reserve(Window *w, size_t cap)
 {
     size_t blocks = (cap + PADDING) / SCAN_BLOCK + 1;
-    w->text = resize(w->scope, w->text, cap + PADDING + SCAN_OVERREAD);
+    /* With blocks on cache lines, both reading and scanning are faster. */
+    char *memory = resize(w->scope, NULL, SCAN_BLOCK + cap + PADDING + SCAN_OVERREAD),
+         *text = memory + -(uintptr_t)memory % SCAN_BLOCK;
+    if (w->len)
+        memcpy(text, w->text, w->len);
+    release(w->memory);
+    w->memory = memory;
+    w->text = text;
     uint64_t **const maps[] = {&w->maps.space, &w->maps.newline, &w->maps.comment, &w->maps.stop,
                                &w->maps.lead};
     for (size_t i = 0; i < COUNT(maps); i++)
@@ -136,7 +143,7 @@ bool window_slide(Window *w)
         w->passed(w->context, keep);
     size_t classified = w->len - SCAN_OVERREAD;
     if (first >= WINDOW_MARGIN + SCAN_BLOCK) {
-        discard(w, first - WINDOW_MARGIN);
+        discard(w, (first - WINDOW_MARGIN) / SCAN_BLOCK * SCAN_BLOCK);
         classified = 0;
     }
     fill(w, w->len + 1);
