@@ -7,12 +7,14 @@
  */
 #include "parse/view.h"
 
-/* One at `at` that leaves the body open, if there is no guard or label from `pos` to there. */
+/* One at `at` that leaves the body open. From `pos` to there is lead, which may not end in a guard.
+ */
 INLINE bool pass_brace(View v, size_t pos, size_t at, unsigned *depth)
 {
     uint64_t blank = bits_at(v.space, pos) | bits_at(v.comment, pos);
+    uint64_t words = ~blank & (((uint64_t)1 << (at - pos)) - 1);
     bool opens = v.text[at] == '{';
-    if (bits_first(~blank) != at - pos || at >= v.limit ||
+    if ((words && v.text[pos + 63 - (unsigned)__builtin_clzll(words)] != ':') || at >= v.limit ||
         (!opens && (v.text[at] != '}' || *depth == 1)))
         return false;
     *depth += opens ? 1 : -1U;

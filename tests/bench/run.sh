@@ -1,5 +1,5 @@
 #!/bin/sh
-# run.sh BUILD [FOLDER]. Each line comes from one hyperfine run: medians, with output to a file.
+# run.sh BUILD [FOLDER]. Times are medians, with output to a file.
 # shellcheck disable=SC2016 # the dollars in single quotes are perl's and awk's
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
@@ -12,13 +12,17 @@ trap 'exit 130' INT TERM
 cd "$work"
 sh "$here/shapes.sh" .
 
-# measure RUNS ARGUMENT...: sets t1, t2 and so on to the commands' times in ms.
+# measure RUNS ARGUMENT...: sets t1, t2 and so on to the commands' times in ms. The commands take turns
+# for three rounds of RUNS, so that a busy moment on the machine counts against none of them.
 measure() {
     runs=$1
     shift
-    hyperfine -N --warmup $((runs / 10 + 1)) --runs "$runs" --output ./out --export-csv times "$@" >log 2>&1 ||
-        { cat log >&2; exit 1; }
-    eval "$(awk -F, 'NR > 1 { printf "t%d=%f ", NR - 1, $(NF - 4) * 1000 }' times)"
+    for round in 1 2 3; do
+        hyperfine -N --warmup $((runs / 10 + 1)) --runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
+            { cat log >&2; exit 1; }
+    done
+    eval "$(awk -F, 'FNR > 1 { print FNR - 1, $(NF - 4) * 1000 }' round1 round2 round3 | sort -k 1,1n -k 2,2n |
+        awk 'NR % 3 == 2 { printf "t%d=%f ", $1, $2 }')"
 }
 t1=0 t2=0 t3=0 t4=0 t5=0
 calc() { awk "BEGIN { printf \"%.2f\", $1 }"; }
@@ -50,10 +54,10 @@ fi
 label() { if [ -L "$1" ]; then basename "$(readlink "$1")"; else echo "${1%.ptx}"; fi; }
 
 row 'apply, ms' ptxpost cat sed mawk perl 'of cat' faster
-for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 30; done
-shape small small.ptx 500
+for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 15; done
+shape small small.ptx 300
 for name in code crlf debug lineinfo comments initialisers llc tiny-kernels long-names; do
-    shape $name $name.ptx 15
+    shape $name $name.ptx 7
 done
 
 big=code.ptx
@@ -69,23 +73,23 @@ policy inject "\"inject\": \"unused.ptx\", $every"
 
 heading "each path, on $(label $big)"
 for name in retarget lowest glob inject; do
-    measure 15 "ptxpost apply -p $name.json $big" "$perl $big"
+    measure 10 "ptxpost apply -p $name.json $big" "$perl $big"
     pair "apply, $name" perl
 done
-measure 15 "ptxpost apply -p cap.json $big -o new.ptx" "sh -c '$perl $big >new.tmp && mv new.tmp new.ptx'"
+measure 10 "ptxpost apply -p cap.json $big -o new.ptx" "sh -c '$perl $big >new.tmp && mv new.tmp new.ptx'"
 pair 'apply -o' 'perl, mv'
-measure 15 --prepare "cp $big copy.ptx" "ptxpost apply -p cap.json -i copy.ptx" "perl -i -0777 -p edit.pl copy.ptx"
+measure 10 --prepare "cp $big copy.ptx" "ptxpost apply -p cap.json -i copy.ptx" "perl -i -0777 -p edit.pl copy.ptx"
 pair 'apply -i' 'perl -i'
 for name in cap retarget; do
-    measure 15 "sh -c 'cat $big | ptxpost apply -p $name.json | cat'" "sh -c 'cat $big | $perl | cat'"
+    measure 10 "sh -c 'cat $big | ptxpost apply -p $name.json | cat'" "sh -c 'cat $big | $perl | cat'"
     pair "apply in a pipe, $name" perl
 done
-measure 15 "ptxpost apply -p cap.json --diff $big" "sh -c '$perl $big | diff -u $big - || :'"
+measure 10 "ptxpost apply -p cap.json --diff $big" "sh -c '$perl $big | diff -u $big - || :'"
 pair 'apply --diff' 'perl, diff'
-measure 15 --prepare 'rm -rf pieces' "ptxpost apply -p split.json --split pieces $big" "$perl $big"
+measure 10 --prepare 'rm -rf pieces' "ptxpost apply -p split.json --split pieces $big" "$perl $big"
 pair 'apply --split' perl
 for format in text json; do
-    measure 15 "ptxpost list --format $format $big" "sh -c 'grep -F .entry $big | c++filt'"
+    measure 10 "ptxpost list --format $format $big" "sh -c 'grep -F .entry $big | c++filt'"
     pair "list, $format" 'grep, c++filt'
 done
 
@@ -97,7 +101,7 @@ for format in text json sarif github; do
 done
 measure 10 -i "ptxpost check -p cap.json folder" "$sed"
 pair 'check -p, every kernel drifts' sed
-measure 5 --prepare "sh -c 'rm -rf copies && cp -R folder copies'" "sh -c 'ptxpost apply -p cap.json -i copies/*'" \
+measure 3 --prepare "sh -c 'rm -rf copies && cp -R folder copies'" "sh -c 'ptxpost apply -p cap.json -i copies/*'" \
     "sh -c 'sed -i -f edit.sed copies/*'"
 pair 'apply -i, 3,000 files' 'sed -i'
 ln -s "${real:-folder}" whole
@@ -118,7 +122,7 @@ fi
 arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; exit }' "$1"; }
 heading 'with the toolkit'
 for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
-    measure 10 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
+    measure 5 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
     pair "check, $(label "$file")" 'ptxas -arch=compute_XX'
 done
 cp "$data/nvcc_pressure_sm80.ptx" "$data/src/basic.cu" .
@@ -127,7 +131,7 @@ pair report 'ptxas -v'
 kernel=$(sed -n 's/.*\.entry \([^( ]*\).*/\1/p' $big | head -n 1)
 caps=$(ptxpost tune $big --kernel "$kernel" 2>/dev/null | awk '$1 ~ /^[0-9]+$/ && $2 ~ /^[0-9]+$/ { printf "%s ", $1 }')
 printf 'for cap in 255 %s; do ptxas -v -arch=%s -e %s -maxrregcount $cap %s -o x.cubin; done\n' "$caps" "$target" "$kernel" $big >loop.sh
-measure 2 "ptxpost tune $big --kernel $kernel" "sh loop.sh"
+measure 1 "ptxpost tune $big --kernel $kernel" "sh loop.sh"
 pair 'tune, one kernel' 'a loop over ptxas -e'
-measure 10 "ptxpost wrap -p cap.json -- nvcc -c basic.cu" "nvcc -c basic.cu"
+measure 5 "ptxpost wrap -p cap.json -- nvcc -c basic.cu" "nvcc -c basic.cu"
 pair wrap nvcc
