@@ -11,6 +11,7 @@ typedef struct {
     const char *path; /* of the file */
     Str file;         /* its text, with all that is not PTX blanked */
     Span span;
+    uint64_t line;          /* that the span starts on */
     uint64_t prototype_end; /* 0 for a variable */
     Keyword linkage;
     Version version;      /* what the file's header asks for, if it has one */

@@ -5,17 +5,21 @@
 
 static const char cause[] = "\"inject\"";
 
-static Source *injected_source(Scope *scope, const Cut *cut, uint64_t *end)
+/* The file from the start of the item's line on, and in `*item` where the item is in that. */
+static Source *injected_source(Scope *scope, const Cut *cut, Span *item)
 {
     const Injected *injected = cut->injected;
-    Str text = injected->file;
-    *end = injected->span.to;
+    size_t start = (size_t)injected->span.from;
+    while (start && injected->file.ptr[start - 1] != '\n')
+        start--;
+    Str text = str_after(injected->file, start);
+    *item = (Span){injected->span.from - start, injected->span.to - start};
     if (cut->prototype) {
         Buf declaration = {.scope = scope};
-        buf_add(&declaration, str_first(text, (size_t)injected->prototype_end));
+        buf_add(&declaration, str_first(text, (size_t)injected->prototype_end - start));
         buf_char(&declaration, ';');
         text = buf_str(&declaration);
-        *end = text.len;
+        item->to = text.len;
     }
     return source_memory(scope, injected->path, text);
 }
@@ -53,14 +57,15 @@ static Str render(Pass *pass, Scope *scope, const Cut *cut)
         editor.listen = outer_editor->listen;
         editor.context = outer_editor->context;
     }
-    uint64_t end;
-    Source *source = injected_source(scope, cut, &end);
+    Span item;
+    Source *source = injected_source(scope, cut, &item);
     Parser *parser =
         parser_new(scope, source, pass->job->setup->scan, pass->outcome.findings, pass_event, pass);
     parser_report_names(parser);
     parser->thorough = true;
     parser->newer = cut->injected->version > version_latest();
-    window_skip_to(&parser->lex.in, cut->injected->span.from);
+    parser->lex.in.line = cut->injected->line;
+    window_skip_to(&parser->lex.in, item.from);
     editor_attach(&editor, &parser->lex.in);
 
     pass->parser = parser;
@@ -69,7 +74,7 @@ static Str render(Pass *pass, Scope *scope, const Cut *cut)
     pass->validator->uses.cause = cause;
     require_surroundings(pass, cut);
     parse_item(parser);
-    editor_copy_to(&editor, end);
+    editor_copy_to(&editor, item.to);
     pass->validator->uses.cause = NULL;
     pass->cut = NULL;
     pass->editor = outer_editor;

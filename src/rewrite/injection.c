@@ -204,6 +204,8 @@ static void on_event(void *context, const Event *event)
     if (event->kind == EVENT_HEADER) {
         l->file.version = event->header->version;
         l->file.target = event->header->target;
+    } else if (event->kind == EVENT_ITEM_BEGIN) {
+        l->file.line = window_line(event->in, event->span.to);
     } else if (event->kind == EVENT_FUNCTION) {
         begin_offer(l, event, str_of(event->function->name));
     } else if (event->kind == EVENT_VARIABLE) {
