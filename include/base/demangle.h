@@ -22,6 +22,8 @@ bool is_mangled(const char *symbol);
 bool demangle(Buf *out, const char *symbol, NameForm form);
 /* Appends the instance form, or the symbol if there is none. */
 void readable_name(Buf *out, const char *symbol);
+/* The signature form, or the symbol if there is none: what baselines go by. */
+char *full_name(Scope *scope, const char *symbol);
 /* The bare form, given the instance form. */
 Str name_without_arguments(Str instance);
 

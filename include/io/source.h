@@ -29,6 +29,8 @@ size_t source_read(Source *source, uint64_t offset, char *into, size_t size);
 /* Hands the bytes from `from` up to `to`, or to the end if that comes first, to `writer`. */
 void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer);
 
+/* `name` less its ".ptx", in any letter case, if it has one. */
+Str source_stem(Str name);
 /* Appends `path` if it is not a folder, and otherwise every *.ptx below it, in order of name. */
 void source_find(Scope *scope, const char *path, Strings *paths);
 

@@ -21,5 +21,7 @@ static inline unsigned figures_spills(const Figures *figures)
 Map figures_parse(Scope *scope, Str output);
 /* NULL unless ptxas gave all of them for this kernel. */
 const Figures *figures_find(const Map *figures, const char *kernel);
+/* The same, but it fails instead; `file` is for the message. */
+const Figures *figures_require(const Map *figures, const char *file, const char *kernel);
 
 #endif

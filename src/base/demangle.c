@@ -90,3 +90,11 @@ void readable_name(Buf *out, const char *symbol)
     if (!demangle(out, symbol, NAME_INSTANCE))
         buf_puts(out, symbol);
 }
+
+char *full_name(Scope *scope, const char *symbol)
+{
+    Buf name = {.scope = scope};
+    if (!demangle(&name, symbol, NAME_SIGNATURE))
+        buf_puts(&name, symbol);
+    return buf_text(&name);
+}

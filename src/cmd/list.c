@@ -143,9 +143,9 @@ int list_command(Scope *scope, const Options *options)
     bool json = options->format == FORMAT_JSON;
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
     run_find_inputs(run, true);
-    fputs(json ? "{\"version\": 1, \"modules\": [" : "", stdout);
+    fputs(json ? MODULES_JSON_BEGIN : "", stdout);
     run_inputs(run, "reading", list_file, print_file, run);
-    fputs(json ? "\n]}\n" : "", stdout);
+    fputs(json ? MODULES_JSON_END : "", stdout);
     fflush(stdout);
     run_check_unmatched(run);
     return run_end(run);

@@ -2,6 +2,7 @@
 
 #include "measure/baseline.h"
 #include "measure/report.h"
+#include "pipeline/describe.h"
 
 /* Modules prepared at once: each holds a descriptor and temporary files until it is printed. */
 enum { BATCH_MAX = 128 };
@@ -92,7 +93,7 @@ int report_command(Scope *scope, const Options *options)
     run->setup.verified = true;
     run_find_inputs(run, true);
     Strings all = run->inputs;
-    fputs(json ? "{\"version\": 1, \"modules\": [" : "", stdout);
+    fputs(json ? MODULES_JSON_BEGIN : "", stdout);
     for (size_t done = 0; done < all.len; done += BATCH_MAX) {
         run->inputs = (Strings){all.at + done, min_size(all.len - done, BATCH_MAX)};
         reporter.reports.len = 0;
@@ -100,7 +101,7 @@ int report_command(Scope *scope, const Options *options)
         pool_run(scope, &(Work){2 * reporter.reports.len, run_jobs(run), "assembling", assemble,
                                 conclude, &reporter});
     }
-    fputs(json ? "\n]}\n" : "", stdout);
+    fputs(json ? MODULES_JSON_END : "", stdout);
     fflush(stdout);
     run_check_unmatched(run);
     int status = run_end(run);

@@ -92,6 +92,14 @@ void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer)
         writer.write(writer.context, (Str){block, got});
 }
 
+Str source_stem(Str name)
+{
+    const size_t suffix = strlen(".ptx");
+    if (name.len >= suffix && strncasecmp(name.ptr + name.len - suffix, ".ptx", suffix) == 0)
+        name.len -= suffix;
+    return name;
+}
+
 static int by_name(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -127,7 +135,7 @@ static void find_below(Scope *scope, const char *path, Strings *paths)
         /* Links to folders are not followed: they may loop, or lead to the same files again. */
         if (lstat(*child, &status) != 0 || S_ISDIR(status.st_mode))
             find_below(scope, *child, paths);
-        else if (strcasecmp(*child + strlen(*child) - min_size(strlen(*child), 4), ".ptx") == 0 &&
+        else if (source_stem(str_of(*child)).len < strlen(*child) &&
                  (S_ISREG(status.st_mode) || stat(*child, &status) != 0 || S_ISREG(status.st_mode)))
             PUSH(scope, *paths) = *child;
         else

@@ -102,11 +102,10 @@ Baseline baseline_load(Scope *scope, const char *path)
 Reading baseline_find(const Baseline *baseline, Scope *scope, const char *file, const Target *arch,
                       const char *kernel)
 {
-    Buf name = {.scope = scope};
+    char *name = full_name(scope, kernel);
     Digest keys[KEY_COUNT];
-    make_keys(keys, file, arch->name,
-              demangle(&name, kernel, NAME_SIGNATURE) ? buf_text(&name) : kernel);
-    release(name.ptr);
+    make_keys(keys, file, arch->name, name);
+    release(name);
     for (size_t i = 0; i < KEY_COUNT; i++) {
         const Reading *reading = map_find(baseline, keys[i]);
         if (reading && reading->taken)

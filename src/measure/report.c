@@ -72,11 +72,8 @@ Assembly report_assemble(Scope *scope, const Report *report, const Side *side, c
     Assembly assembly = ptxas_assemble(scope, ptxas, side->path, side->arch, false);
     Map figures = figures_parse(scope, assembly.output);
     EACH (const Row, row, report->rows)
-        if (assembly.accepted && side == &report->now && !figures_find(&figures, row->name))
-            fail(scope,
-                 "%s: ptxas -v gave no figures for the kernel '%.100s'; try another release with "
-                 "--ptxas",
-                 report->file, row->name);
+        if (assembly.accepted && side == &report->now)
+            figures_require(&figures, report->file, row->name);
     return assembly;
 }
 

@@ -108,11 +108,7 @@ void trial_assemble(Scope *scope, const Bench *bench, const Trial *trial, Candid
         return;
     }
     Map all = figures_parse(scope, assembly.output);
-    const Figures *figures = figures_find(&all, trial->name);
-    if (!figures)
-        fail(scope,
-             "ptxas -v gave no figures for the kernel '%.100s'; try another release with --ptxas",
-             trial->name);
+    const Figures *figures = figures_require(&all, bench->job.path, trial->name);
     Tuning tuning = candidate_tuning(candidate, trial->tuning);
     candidate->reading = reading_of(figures, &tuning, bench->arch, trial->launch);
 }

@@ -55,10 +55,9 @@ void kernel_json(Buf *out, const Kernel *kernel, const Policy *policy)
 {
     buf_puts(out, "{\"name\": ");
     escape_json(out, str_of(kernel->name));
-    Buf name = {.scope = out->scope};
-    put_text(out, "demangled",
-             demangle(&name, kernel->name, NAME_SIGNATURE) ? buf_text(&name) : kernel->name);
-    release(name.ptr);
+    char *name = full_name(out->scope, kernel->name);
+    put_text(out, "demangled", name);
+    release(name);
     put_key(out, "line");
     buf_uint(out, kernel->place.line);
     put_text(out, "target", kernel->target ? kernel->target->name : NULL);

@@ -5,8 +5,6 @@
 #include "pipeline/survey.h"
 #include "rewrite/writes.h"
 
-#include <strings.h>
-
 enum { SHARED_REPORTED_MAX = 20 };
 
 /* The kernels of one target. */
@@ -27,9 +25,8 @@ typedef struct {
 const char *split_stem(Scope *scope, const char *path)
 {
     Str name = strcmp(path, "-") == 0 ? STR("stdin") : path_name(path);
-    if (name.len > 4 && strcasecmp(name.ptr + name.len - 4, ".ptx") == 0)
-        name.len -= 4;
-    return copy_str(scope, name);
+    Str stem = source_stem(name);
+    return copy_str(scope, stem.len ? stem : name);
 }
 
 static Group *group_of(Split *s, const SurveyedKernel *kernel)

@@ -92,3 +92,14 @@ const Figures *figures_find(const Map *figures, const char *kernel)
     const Entry *entry = map_find(figures, digest_of(str_of(kernel)));
     return entry && entry->has_usage && entry->has_frame ? &entry->figures : NULL;
 }
+
+const Figures *figures_require(const Map *figures, const char *file, const char *kernel)
+{
+    const Figures *found = figures_find(figures, kernel);
+    if (!found)
+        fail(figures->scope,
+             "%s: ptxas -v gave no figures for the kernel '%.100s'; try another release with "
+             "--ptxas",
+             file, kernel);
+    return found;
+}

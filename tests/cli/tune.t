@@ -216,6 +216,6 @@ $ MOCK=crashes ptxpost tune m.ptx -o none.json
 ptxpost: 'ptxas' crashed (Killed); try another release with --ptxas
 [2]
 $ MOCK=terse ptxpost tune m.ptx -o none.json
-ptxpost: ptxas -v gave no figures for the kernel 'capped'; try another release with --ptxas
+ptxpost: m.ptx: ptxas -v gave no figures for the kernel 'capped'; try another release with --ptxas
 [2]
 $ test ! -e none.json && ls -A "$TMPDIR"
