@@ -79,7 +79,8 @@ void forms_clear(Forms *forms);
 bool forms_add(Forms *forms, FormKey key);
 /* For a spelling of any length, which is in the window. */
 FormKey form_key_of(Str spelling);
-/* For an opcode whose needs depend on its operands: equal keys mean equal shapes. */
+/* For an opcode whose needs depend on its operands: equal keys mean equal shapes. Both are in the
+ * window. */
 FormKey form_key_with(Str opcode, Str operands);
 
 #endif

@@ -1,7 +1,6 @@
 #include "parse/forms.h"
 
 #include "base/map.h"
-#include "parse/scan.h"
 
 void forms_clear(Forms *forms)
 {
@@ -34,23 +33,20 @@ FormKey form_key_of(Str spelling)
                                         : digest_key(digest_of(spelling));
 }
 
-/* How an operand starts, with all numbers alike and all registers but predicates alike. */
-static uint64_t operand_start(const char *c)
+/* Eight bytes, with all digits (and the six signs after them in ASCII) alike. */
+static uint64_t without_digits(uint64_t word)
 {
-    while (*c == ' ' || *c == '\t')
-        c++;
-    bool percent = *c == '%';
-    if (c[percent] == 'p' || *c == '_')
-        return (uint64_t)c[0] | (uint64_t)(1 + is_word(c[1 + percent]) + is_digit(c[1 + percent]))
-                                    << 8;
-    return is_digit(*c) ? '0' : (unsigned char)*c;
+    const uint64_t each = 0x0101010101010101, high = 0xf0 * each;
+    uint64_t others = ((((word ^ '0' * each) & high) >> 4) + 0x0f * each) & 0x10 * each;
+    return word & (high | (others - (others >> 4)));
 }
 
 FormKey form_key_with(Str opcode, Str operands)
 {
-    Digest digest = digest_with(digest_of(opcode), operand_start(operands.ptr));
-    for (const char *c = operands.ptr; c < operands.ptr + operands.len; c++)
-        if (*c == ',' || *c == '|' || *c == ']' || *c == '}' || *c == ')' || *c == '\n')
-            digest = digest_with(digest, operand_start(c + 1) << 8 | (unsigned char)*c);
+    Digest digest = digest_with(digest_of(opcode), operands.len);
+    for (size_t i = 0; i < operands.len; i += sizeof(uint64_t)) {
+        size_t beyond = sizeof(uint64_t) - min_size(operands.len - i, sizeof(uint64_t));
+        digest = digest_with(digest, without_digits(form_word(operands.ptr + i)) << 8 * beyond);
+    }
     return digest_key(digest);
 }

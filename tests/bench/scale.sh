@@ -21,14 +21,19 @@ while read -r command; do
     for from in file pipe; do
         printf '%-36s %-5s' "$command" $from
         for size in 40 400; do
-            rm -rf out pieces
-            # shellcheck disable=SC2086,SC2002 # several words; and a pipe is the point
-            if [ $from = file ]; then
-                /usr/bin/time -o used -f '%e %M' ptxpost $command $size/code.ptx >out 2>log
-            else
-                cat $size/code.ptx | /usr/bin/time -o used -f '%e %M' ptxpost $command >out 2>log
-            fi
-            awk '{ printf " %5.2f s %3.0f MB", $1, $2 / 1024 }' used
+            # The best of three: a virtual machine is slow to give the page cache new memory.
+            rm -f used
+            for _ in 1 2 3; do
+                rm -rf out pieces
+                # shellcheck disable=SC2086,SC2002 # several words; and a pipe is the point
+                if [ $from = file ]; then
+                    /usr/bin/time -a -o used -f '%e %M' ptxpost $command $size/code.ptx >out 2>log
+                else
+                    cat $size/code.ptx | /usr/bin/time -a -o used -f '%e %M' ptxpost $command >out 2>log
+                fi
+            done
+            awk 'NR == 1 || $1 < time { time = $1 } $2 > peak { peak = $2 }
+                 END { printf " %5.2f s %3.0f MB", time, peak / 1024 }' used
         done
         echo
     done
