@@ -11,7 +11,7 @@
 
 enum { FORM_LEN_MAX = 32, OPENING_LEN_MAX = 21, FORM_BITS = 12, FORMS_MAX = 1024 };
 
-/* A spelling padded with zeros, or another kind of key with bytes that no spelling has. */
+/* A spelling padded with zeros, an opening or a digest; each has bytes that the others lack. */
 typedef struct {
     uint64_t a, b, c, d;
 } FormKey;
@@ -79,8 +79,7 @@ void forms_clear(Forms *forms);
 bool forms_add(Forms *forms, FormKey key);
 /* For a spelling of any length, which is in the window. */
 FormKey form_key_of(Str spelling);
-/* For an opcode whose needs depend on its operands: equal keys mean equal shapes. Both are in the
- * window. */
+/* For an opcode whose needs depend on its operands, likewise: equal keys mean equal shapes. */
 FormKey form_key_with(Str opcode, Str operands);
 
 #endif

@@ -25,15 +25,10 @@ typedef struct {
     char table[16];
 } Set;
 
-#define SET(a, b, c, d)                                                            \
-    {                                                                              \
-        a, b, c, d,                                                                \
-        {                                                                          \
-            [(a) % 16] = (a), [(b) % 16] = (b), [(c) % 16] = (c), [(d) % 16] = (d) \
-        }                                                                          \
-    }
+#define SLOT(c) [(c) % 16] = (c)
+#define SET(w, x, y, z) w, x, y, z, .table = {SLOT(w), SLOT(x), SLOT(y), SLOT(z)}
 
-static const Set spaces = SET(' ', '\t', '\r', '\n'), marks = SET(';', '/', '"', '#');
+static const Set spaces = {SET(' ', '\t', '\r', '\n')}, marks = {SET(';', '/', '"', '#')};
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
@@ -87,16 +82,6 @@ static const Scanner variants[] = {{"avx512", scan_avx512, true},
                                    {"sse2", scan_sse2},
                                    {"portable", scan_portable}};
 
-/* The processors before VBMI2 lower their clocks for AVX-512. */
-static size_t unsupported(void)
-{
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
-        return 2;
-    return !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2");
-}
-
-#define UNSUPPORTED unsupported()
-
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 
@@ -114,16 +99,27 @@ static uint32_t mask_neon(int8x16_t v)
 #include "classify.inc"
 
 static const Scanner variants[] = {{"neon", scan_neon}, {"portable", scan_portable}};
-#define UNSUPPORTED 0
 
 #else
 static const Scanner variants[] = {{"portable", scan_portable}};
-#define UNSUPPORTED 0
 #endif
+
+/* How many of the first variants this processor is not for. */
+static size_t unsupported(void)
+{
+#if defined(__x86_64__)
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        return 2;
+    /* Those before VBMI2 lower their clocks for AVX-512. */
+    return !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2");
+#else
+    return 0;
+#endif
+}
 
 const Scanner *scan_variants(size_t *count)
 {
-    size_t skipped = UNSUPPORTED;
+    size_t skipped = unsupported();
     *count = COUNT(variants) - skipped;
     return variants + skipped;
 }

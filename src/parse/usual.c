@@ -7,8 +7,7 @@
  */
 #include "parse/view.h"
 
-/* One at `at` that leaves the body open. From `pos` to there is lead, which may not end in a guard.
- */
+/* One at `at` that leaves the body open, and that no guard from `pos` on applies to. */
 INLINE bool pass_brace(View v, size_t pos, size_t at, unsigned *depth)
 {
     uint64_t blank = bits_at(v.space, pos) | bits_at(v.comment, pos);
