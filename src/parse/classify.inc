@@ -72,8 +72,8 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
             start |= BITS(EQUAL(c, '@') | EQUAL(c, '$') | (EQUAL(c, '/') & EQUAL(second, '/')))
                      << i;
         }
-        comment = runs(start & stop_or_space, ~lf_or_odd, comment);
-        guard = runs(start & ~stop_or_space, ~stop_or_space, guard);
+        comment = runs(start & stop_or_space, lf_or_odd, comment);
+        guard = runs(start & ~stop_or_space, stop_or_space, guard);
         odd |= lf_or_odd & ~space;
         out.space[block] = space;
         out.newline[block] = lf_or_odd & space;

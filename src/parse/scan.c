@@ -13,10 +13,10 @@ static bool continues_word(char c)
     return is_word(c) || c == '.' || c == '%' || c == ':';
 }
 
-/* The bits of `body` from each of `starts` to the end of its run, which a carry goes through. */
-static inline uint64_t runs(uint64_t starts, uint64_t body, uint64_t previous)
+/* The bits from each of `starts` up to the next of `ends`, which a borrow goes through. */
+static inline uint64_t runs(uint64_t starts, uint64_t ends, uint64_t previous)
 {
-    return (~(body + starts + (previous >> 63)) & body) | starts;
+    return ((ends - starts - (previous >> 63)) & ~ends) | starts;
 }
 
 /* Four bytes that differ in their low bits, and a table of them by those bits. */
