@@ -5,9 +5,11 @@
 #include "io/file.h"
 
 #include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 /* Waking a thread takes about as long as a write, so the slower side must never have to sleep. */
-enum { BLOCKS = 4 };
+enum { BLOCKS = 4, YIELDS_BEFORE_SLEEP = 256 };
 
 struct Relay {
     Scope own; /* so that the blocks outlast the thread */
@@ -16,14 +18,26 @@ struct Relay {
     pthread_cond_t changed;
     int fd;
     char *blocks;
-    size_t given, written; /* block i is at i % BLOCKS */
+    atomic_size_t given; /* block i is at i % BLOCKS */
+    size_t written;
     int error;
-    bool started, stopping;
+    bool started;
+    atomic_bool stopping;
 };
 
 static char *block_at(const Relay *relay, size_t number)
 {
     return relay->blocks + number % BLOCKS * RELAY_BLOCK;
+}
+
+/* The next block is usually moments away, and waking this thread for it would hold up the owner. */
+static void linger(Relay *relay)
+{
+    pthread_mutex_unlock(&relay->lock);
+    for (int i = 0; i < YIELDS_BEFORE_SLEEP && relay->given == relay->written && !relay->stopping;
+         i++)
+        sched_yield();
+    pthread_mutex_lock(&relay->lock);
 }
 
 static void *write_on(void *argument)
@@ -43,6 +57,7 @@ static void *write_on(void *argument)
         relay->written++;
         if (error || relay->given - relay->written <= BLOCKS / 2)
             pthread_cond_signal(&relay->changed);
+        linger(relay);
     }
     pthread_mutex_unlock(&relay->lock);
     return NULL;
