@@ -13,12 +13,12 @@ cd "$work"
 sh "$here/shapes.sh" .
 
 # measure RUNS ARGUMENT...: sets t1, t2 and so on to the commands' times in ms. The commands take turns
-# for three rounds of RUNS, so that a busy moment on the machine counts against none of them.
+# for three rounds of up to RUNS, so that a busy moment on the machine counts against none of them.
 measure() {
     runs=$1
     shift
     for round in 1 2 3; do
-        hyperfine -N --warmup $((runs / 10 + 1)) --runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
+        hyperfine -N --warmup 2 --min-runs 3 --max-runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
             { cat log >&2; exit 1; }
     done
     eval "$(awk -F, 'FNR > 1 { print FNR - 1, $(NF - 4) * 1000 }' round1 round2 round3 | sort -k 1,1n -k 2,2n |
@@ -51,7 +51,7 @@ if [ -n "$real" ]; then
     find "$real" -name '*.ptx' -size +9765k | sort >real.list
     while read -r file; do ln -s "$file" "real$((count += 1)).ptx"; done <real.list
 fi
-label() { if [ -L "$1" ]; then basename "$(readlink "$1")"; else echo "${1%.ptx}"; fi; }
+label() { if [ -L "$1" ]; then basename "$(readlink "$1")" .ptx | tail -c 31; else echo "${1%.ptx}"; fi; }
 
 row 'apply, ms' ptxpost cat sed mawk perl 'of cat' faster
 for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 15; done
@@ -122,7 +122,7 @@ fi
 arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; exit }' "$1"; }
 heading 'with the toolkit'
 for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
-    measure 5 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
+    measure 50 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
     pair "check, $(label "$file")" 'ptxas -arch=compute_XX'
 done
 cp "$data/nvcc_pressure_sm80.ptx" "$data/src/basic.cu" .
@@ -131,7 +131,7 @@ pair report 'ptxas -v'
 kernel=$(sed -n 's/.*\.entry \([^( ]*\).*/\1/p' $big | head -n 1)
 caps=$(ptxpost tune $big --kernel "$kernel" 2>/dev/null | awk '$1 ~ /^[0-9]+$/ && $2 ~ /^[0-9]+$/ { printf "%s ", $1 }')
 printf 'for cap in 255 %s; do ptxas -v -arch=%s -e %s -maxrregcount $cap %s -o x.cubin; done\n' "$caps" "$target" "$kernel" $big >loop.sh
-measure 1 "ptxpost tune $big --kernel $kernel" "sh loop.sh"
+measure 3 "ptxpost tune $big --kernel $kernel" "sh loop.sh"
 pair 'tune, one kernel' 'a loop over ptxas -e'
 measure 5 "ptxpost wrap -p cap.json -- nvcc -c basic.cu" "nvcc -c basic.cu"
 pair wrap nvcc
