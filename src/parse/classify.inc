@@ -48,41 +48,58 @@ ATTRIBUTES static void JOIN(NAME, _names)(const char *text, size_t first, size_t
     }
 }
 
+/* One block's comments, given those of the block before. */
+ATTRIBUTES static inline uint64_t JOIN(NAME, _comments)(const char *text, uint64_t newline,
+                                                        uint64_t previous, bool *any_odd)
+{
+    uint64_t start = 0, odd = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
+        Bytes c, second;
+        memcpy(&c, text + i, WIDTH);
+        memcpy(&second, text + i + 1, WIDTH);
+        start |= BITS(EQUAL(c, '/') & EQUAL(second, '/')) << i;
+        odd |= BITS(LESS(c, 1)) << i;
+    }
+    if (__builtin_expect(odd != 0, 0))
+        *any_odd = true;
+    return runs(start, newline | odd, previous);
+}
+
 ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps *maps)
 {
     const Bitmaps out = *maps;
     uint32_t lines = out.lines[first];
-    uint64_t odd = 0, comment = first ? out.comment[first - 1] : 0,
+    uint64_t comment = first ? out.comment[first - 1] : 0,
              guard = first ? out.lead[first - 1] & ~(out.space[first - 1] | comment) : 0;
     for (size_t block = first; block < end; block++) {
-        /* A mask costs more than a comparison, so classes that other masks tell apart share one. */
-        uint64_t space = 0, stop_or_space = 0, lf_or_odd = 0, start = 0;
+        uint64_t space = 0, newline = 0, stop_or_space = 0, start = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            Bytes c, second, fourth;
+            Bytes c, fourth;
             memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
-            memcpy(&second, text + block * SCAN_BLOCK + i + 1, WIDTH);
             memcpy(&fourth, text + block * SCAN_BLOCK + i + 3, WIDTH);
             space |= BITS(AMONG(c, spaces)) << i;
+            newline |= BITS(EQUAL(c, '\n')) << i;
             /* From { round to the blank; then %tid, but not %r1, %rd1 or %fd1. */
             stop_or_space |= BITS(WITHIN(c, '{', 256 + ' ') | AMONG(c, marks) |
                                   (EQUAL(c, '%') & LESS('^', fourth)))
                              << i;
-            lf_or_odd |= BITS(EQUAL(c, '\n') | LESS(c, 1)) << i;
-            start |= BITS(EQUAL(c, '@') | EQUAL(c, '$') | (EQUAL(c, '/') & EQUAL(second, '/')))
-                     << i;
+            start |= BITS(AMONG(c, starts) | LESS(c, 1)) << i;
         }
-        comment = runs(start & stop_or_space, lf_or_odd, comment);
+        /* A start that is a stop is a slash or an odd byte, and most blocks have neither. */
+        comment =
+            (start & stop_or_space) | comment >> 63
+                ? JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd)
+                : 0;
         guard = runs(start & ~stop_or_space, stop_or_space, guard);
-        odd |= lf_or_odd & ~space;
         out.space[block] = space;
-        out.newline[block] = lf_or_odd & space;
+        out.newline[block] = newline;
         out.comment[block] = comment;
         out.stop[block] = stop_or_space & ~(space | comment);
         out.lead[block] = space | comment | guard;
-        out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(lf_or_odd & space);
+        out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);
     }
-    maps->odd |= odd != 0;
     if (out.names)
         JOIN(NAME, _names)(text, first, end, out);
 }

@@ -28,7 +28,9 @@ typedef struct {
 #define SLOT(c) [(c) % 16] = (c)
 #define SET(w, x, y, z) w, x, y, z, .table = {SLOT(w), SLOT(x), SLOT(y), SLOT(z)}
 
-static const Set spaces = {SET(' ', '\t', '\r', '\n')}, marks = {SET(';', '/', '"', '#')};
+/* The ~ only fills its set up. */
+static const Set spaces = {SET(' ', '\t', '\r', '\n')}, marks = {SET(';', '/', '"', '#')},
+                 starts = {SET('@', '$', '/', '~')};
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
