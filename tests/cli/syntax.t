@@ -527,3 +527,9 @@ $ header 8.0 sm_90 '.entry k .reqnctapercluster 2, # 1 "/*"' 1 '{ ret; }' | resu
 
 # A word in a comment is not an operator of the initialiser.
 $ header 4.3 sm_50 '.const .u32 v[2] = { // row 3' '(1 + 2) * 3, 2 };' | lint
+
+# A declaration that is spelt as one word is not taken for an instruction the second time.
+$ statements '.reg.b32 %a;' '.reg.b32 %b = 1;'
+7:12: error: kernel 'k': only .global and .const variables can have an initialiser [invalid-declaration]
+  help: correct the declaration
+[1]
