@@ -24,7 +24,7 @@ static bool parse_body_target(Parser *p)
     emit(p, &(Event){.kind = EVENT_TARGET, .span = span, .header = &header});
     release(header.words.at);
     p->lex.in.hold = NO_HOLD;
-    forms_clear(p->forms);
+    parser_forget_forms(p);
     return good;
 }
 
