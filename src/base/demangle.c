@@ -85,16 +85,20 @@ bool demangle(Buf *out, const char *symbol, NameForm form)
     return true;
 }
 
+static void form_or_symbol(Buf *out, const char *symbol, NameForm form)
+{
+    if (!demangle(out, symbol, form))
+        buf_puts(out, symbol);
+}
+
 void readable_name(Buf *out, const char *symbol)
 {
-    if (!demangle(out, symbol, NAME_INSTANCE))
-        buf_puts(out, symbol);
+    form_or_symbol(out, symbol, NAME_INSTANCE);
 }
 
 char *full_name(Scope *scope, const char *symbol)
 {
     Buf name = {.scope = scope};
-    if (!demangle(&name, symbol, NAME_SIGNATURE))
-        buf_puts(&name, symbol);
+    form_or_symbol(&name, symbol, NAME_SIGNATURE);
     return buf_text(&name);
 }
