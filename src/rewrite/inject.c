@@ -77,7 +77,9 @@ static void note_clone(Planner *p, const Event *event, Str name)
 
 static void note_namesake(Planner *p, const char *symbol)
 {
-    for (size_t i = 0; i < p->injection->offers.len && is_mangled(symbol); i++) {
+    if (!is_mangled(symbol))
+        return;
+    for (size_t i = 0; i < p->injection->offers.len; i++) {
         const char *name = offer_at(p, i)->injected.name;
         Buf bare = {.scope = p->scope};
         if (!p->slots[i].namesake && strstr(symbol, name) && demangle(&bare, symbol, NAME_BARE) &&
