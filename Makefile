@@ -41,10 +41,10 @@ all: $(BUILD)/ptxpost
 $(BUILD)/ptxpost: $(BUILD)/src/main.o $(OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS)
 
-# For the tests. Objects of different stages share names, so the archive is only ever appended to.
+# For the tests.
 $(BUILD)/libptxpost.a: $(OBJECTS)
 	rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) rcs $@ $^
 
 $(BUILD)/%.o: %.c | $(BUILD)/found-build
 	@mkdir -p $(@D)
@@ -86,5 +86,5 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
-include man/rules.mk tests/tests.mk
+include $(wildcard src/*/rules.mk) man/rules.mk tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

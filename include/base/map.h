@@ -1,6 +1,6 @@
 /*
- * Names to fixed-size records. A name is kept only as its 128-bit digest, so that a record stays
- * small however long the name is.
+ * Names to fixed-size records. A name is kept only as its 128-bit XXH3 digest, so that a record
+ * stays small however long the name is.
  */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H

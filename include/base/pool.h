@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
     unsigned jobs;        /* 0: one per core */
     const char *progress; /* a verb to show, with a count, if stderr is a terminal; or NULL */
-    /* On any thread. May fail on the task's scope, and on no other. */
+    /* On any thread. A failure ends only this task. It may allocate only on the task's scope. */
     void (*work)(Task *task, void *context);
     /* On the caller's thread, in order of index. A failure here ends the whole run. */
     void (*finish)(Task *task, void *context);

@@ -1,7 +1,8 @@
 /*
  * Ownership and failure. Memory, descriptors, temporary files and threads belong to a scope, and
  * closing it releases them, newest first. What cannot go on (no memory, an I/O error, a bad policy)
- * calls fail(), which jumps to the nearest scope_try(). Faults in PTX are findings, not failures.
+ * calls fail(), which jumps to the running thread's innermost scope_try().
+ * Faults in PTX are findings, not failures.
  * A scope is used by one thread at a time.
  */
 #ifndef BASE_SCOPE_H
@@ -22,8 +23,7 @@ typedef struct {
 typedef struct Scope {
     struct Scope *parent;
     struct Block *blocks;
-    Failure *failure;    /* set while scope_try runs on this scope */
-    struct Guard *guard; /* inherited by children; NULL: nothing is undone on a signal */
+    struct SignalCleanup *cleanup; /* inherited by children; NULL: nothing is undone on a signal */
 } Scope;
 
 /* End a child early with release(). */
@@ -31,11 +31,11 @@ Scope *scope_child(Scope *parent);
 /* Makes `child` a child of `parent` instead. */
 void scope_move(Scope *child, Scope *parent);
 void scope_close(Scope *scope);
-/* Returns false, with the message in `failure`, if `body` fails on `scope` or a descendant. */
+/* Returns false, with the message in `failure`, if `body` fails. */
 bool scope_try(Scope *scope, void (*body)(Scope *, void *), void *argument, Failure *failure);
-noreturn void fail(Scope *scope, const char *format, ...) PRINTF(2, 3);
+noreturn void fail(const char *format, ...) PRINTF(1, 2);
 /* Fails with "cannot ACTION 'PATH': " and the text of errno. */
-noreturn void fail_errno(Scope *scope, const char *action, const char *path);
+noreturn void fail_errno(const char *action, const char *path);
 
 /* Zeroed memory. */
 void *alloc(Scope *scope, size_t size);

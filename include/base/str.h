@@ -16,6 +16,11 @@ typedef struct {
     size_t len;
 } Str;
 
+/* Offsets in an input; `to` is the first that is not in it. */
+typedef struct {
+    uint64_t from, to;
+} Span;
+
 #define STR(literal) ((Str){literal, sizeof(literal) - 1})
 /* The arguments of "%.*s". */
 #define STR_ARG(s) (int)(s).len, (s).ptr

@@ -21,15 +21,26 @@ typedef enum {
     FLAG_TARGET,
     FLAG_MAXNREG,
     FLAG_MAXNTID,
+    FLAG_REQNTID,
     FLAG_MINNCTAPERSM,
+    FLAG_PTX_VERSION,
+    FLAG_MAX_VERSION,
     FLAG_ARCH,
+    FLAG_DRIVER,
     FLAG_THREADS,
     FLAG_SHARED,
     FLAG_BASELINE,
+    FLAG_SAVE_BASELINE,
+    FLAG_SORT,
+    FLAG_TOP,
+    FLAG_ALL,
     FLAG_MAX_SPILL,
     FLAG_RUN,
+    FLAG_UPDATE,
     FLAG_FORCE,
     FLAG_PTXAS,
+    FLAG_PTXAS_OPTION,
+    FLAG_STDIN_NAME,
     FLAG_FORMAT,
     FLAG_STRICT,
     FLAG_JOBS,
@@ -37,7 +48,16 @@ typedef enum {
     FLAG_COUNT
 } Flag;
 
-#define BIT(n) (1U << (n))
+#define BIT(n) ((uint64_t)1 << (n))
+
+/* Flags and formats that several commands take. */
+#define COMMON_FLAGS (BIT(FLAG_POLICY) | BIT(FLAG_STDIN_NAME) | BIT(FLAG_STRICT) | BIT(FLAG_JOBS))
+#define ONE_OFF_FLAGS                                                              \
+    (BIT(FLAG_KERNEL) | BIT(FLAG_TARGET) | BIT(FLAG_MAXNREG) | BIT(FLAG_MAXNTID) | \
+     BIT(FLAG_REQNTID) | BIT(FLAG_MINNCTAPERSM) | BIT(FLAG_PTX_VERSION) | BIT(FLAG_MAX_VERSION))
+#define PTXAS_FLAGS (BIT(FLAG_PTXAS) | BIT(FLAG_PTXAS_OPTION))
+#define MEASURING_FLAGS (BIT(FLAG_ARCH) | BIT(FLAG_THREADS) | BIT(FLAG_SHARED) | PTXAS_FLAGS)
+#define TEXT_OR_JSON (BIT(FORMAT_TEXT) | BIT(FORMAT_JSON))
 
 typedef struct Options Options;
 
@@ -45,8 +65,8 @@ typedef struct {
     const char *name;
     int (*run)(Scope *scope, const Options *options);
     const char *operands, *summary;
-    unsigned flags;   /* a BIT for each that it takes, besides --help */
-    unsigned formats; /* a BIT for each */
+    uint64_t flags;   /* a BIT for each that it takes, besides --help */
+    uint64_t formats; /* a BIT for each */
     const char *example;
 } Command;
 
@@ -54,7 +74,7 @@ struct Options {
     const Command *command;
     const char *program;           /* argv[0] */
     const char *value[FLAG_COUNT]; /* NULL if it was not given; "" for a switch that was */
-    Strings kernels;
+    Strings kernels, ptxas_options;
     Archs archs;
     Format format;
     Strings operands;
@@ -63,8 +83,10 @@ struct Options {
 /* `arguments` follow the command's name, and end in NULL. Fails on bad usage. */
 Options options_parse(Scope *scope, const Command *command, char *const *arguments);
 /* The value of a numeric flag, or `otherwise`. Fails if it is not from `low` to `high`. */
-unsigned options_number(Scope *scope, const Options *options, Flag flag, unsigned low,
-                        unsigned high, unsigned otherwise);
+unsigned options_number(const Options *options, Flag flag, unsigned low, unsigned high,
+                        unsigned otherwise);
+/* Loaded and finished. */
+const Policy *options_policy(Scope *scope, const Options *options);
 void options_print_help(Scope *scope, const Command *command);
 /* Fails, pointing to the command's --help. */
 noreturn void usage_error(Scope *scope, const Command *command, const char *format, ...)

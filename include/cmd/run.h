@@ -4,7 +4,7 @@
 
 #include "base/pool.h"
 #include "cmd/options.h"
-#include "measure/reading.h"
+#include "measure/measurement.h"
 #include "pipeline/job.h"
 
 typedef struct {
@@ -43,13 +43,7 @@ unsigned run_jobs(const Run *run);
 /* Also refuses more than one --arch. */
 Launch run_launch(const Run *run);
 
-/* The commands. */
-int apply_command(Scope *scope, const Options *options);
-int check_command(Scope *scope, const Options *options);
-int list_command(Scope *scope, const Options *options);
-int report_command(Scope *scope, const Options *options);
-int tune_command(Scope *scope, const Options *options);
-int wrap_command(Scope *scope, const Options *options);
-int explain_command(Scope *scope, const Options *options);
+extern const Command apply_command, check_command, list_command, report_command, tune_command,
+    wrap_command, explain_command;
 
 #endif

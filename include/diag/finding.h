@@ -5,31 +5,32 @@
 #include "base/scope.h"
 #include "diag/rule.h"
 
-typedef struct {
-    const char *file;
-    uint64_t line, column; /* from 1; the column counts characters */
-    Str before, after;     /* the line on both sides of the caret, clipped; both empty if unknown */
-    bool clipped_before, clipped_after;
-} Place;
-
-/* A copy whose text belongs to `scope`. */
-Place place_keep(Scope *scope, Place place);
-/* The length of the word at the caret, at least 1. */
-size_t place_width(const Place *place);
-
-/* The function that findings are about. */
+/* The kernel that a place is in. */
 typedef struct {
     const char *kernel; /* its symbol; NULL outside a kernel */
     RuleSet allowed;    /* what the policy silences for it */
 } Subject;
 
 typedef struct {
+    const char *file;
+    uint64_t line, column; /* from 1; the column counts characters. Machine code has line 0. */
+    Str before, after;     /* the line on both sides of the caret, clipped; both empty if unknown */
+    bool clipped_before, clipped_after;
+    Subject subject;
+} Place;
+
+/* A copy whose text, in one block at `before.ptr`, belongs to `scope`. */
+Place place_keep(Scope *scope, Place place);
+/* The length of the word at the caret, at least 1. */
+size_t place_width(const Place *place);
+
+typedef struct {
     Rule rule;
     bool error;
     Place place;
-    const char *kernel;
     const char *message, *help;
     const char *cause; /* the part of the policy that brought it about, or NULL */
+    const char *note;  /* more to know, such as the source line; or NULL */
     Scope *scope;
     size_t order;
 } Finding;
@@ -42,7 +43,6 @@ typedef struct {
 typedef struct {
     Scope *scope;
     const Lint *lint;
-    Subject subject;
     VEC(Finding) list;
     size_t errors, warnings; /* including the warnings that were too many to keep */
     size_t bytes[2];         /* kept for warnings, and for errors */
@@ -50,8 +50,8 @@ typedef struct {
 } Findings;
 
 Findings *findings_new(Scope *scope, const Lint *lint);
-/* Whether a finding of `rule` would count now. */
-bool findings_want(const Findings *findings, Rule rule);
+/* Whether a finding of `rule` about `subject` would count. */
+bool findings_want(const Findings *findings, Rule rule, const Subject *subject);
 bool findings_fail(const Findings *findings);
 /* Puts them in order of place and drops repeats. */
 void findings_sort(Findings *findings);
@@ -59,9 +59,10 @@ void findings_sort(Findings *findings);
 void findings_merge(Findings *into, const Findings *from);
 
 /* Returns NULL if the finding is not kept. The result is valid until the next finding. */
-Finding *flag(Findings *findings, Rule rule, Place place, const char *format, ...) PRINTF(4, 5);
-/* These two take NULL, and return their argument. */
+Finding *diagnose(Findings *findings, Rule rule, Place place, const char *format, ...) PRINTF(4, 5);
+/* These take NULL, and return their argument. */
 Finding *with_help(Finding *finding, const char *format, ...) PRINTF(2, 3);
+Finding *with_note(Finding *finding, const char *format, ...) PRINTF(2, 3);
 Finding *with_cause(Finding *finding, const char *cause);
 
 /* At most the first 60 bytes of a user's word, for "%.*s" in a message. */

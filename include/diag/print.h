@@ -2,7 +2,7 @@
 #ifndef DIAG_PRINT_H
 #define DIAG_PRINT_H
 
-#include "base/buf.h"
+#include "base/json_writer.h"
 #include "diag/finding.h"
 
 #include <stdio.h>
@@ -34,6 +34,8 @@ Printer printer_begin(Scope *scope, FILE *stream, Format format);
 /* Sorts and prints the findings of one input. */
 void printer_add(Printer *printer, Findings *findings);
 void printer_end(Printer *printer);
+/* One element of a "findings" list. */
+void finding_json(JsonWriter *json, const Finding *finding);
 /* Prints "ptxpost: " and a line of text, which may hold a user's words, on stderr. */
 void print_notice(Scope *scope, const char *message);
 

@@ -11,9 +11,27 @@ typedef enum {
     RULE_COUNT
 } Rule;
 
-typedef uint64_t RuleSet;
-#define RULE_BIT(rule) ((RuleSet)1 << (rule))
-_Static_assert(RULE_COUNT <= 64, "a RuleSet has a bit for each rule");
+/* Zeroed, it is empty. */
+typedef struct {
+    uint64_t bits[2];
+} RuleSet;
+
+_Static_assert(RULE_COUNT <= 8 * sizeof(RuleSet), "a RuleSet has a bit for each rule");
+
+static inline void ruleset_add(RuleSet *set, Rule rule)
+{
+    set->bits[rule / 64] |= (uint64_t)1 << rule % 64;
+}
+
+static inline bool ruleset_has(RuleSet set, Rule rule)
+{
+    return set.bits[rule / 64] >> rule % 64 & 1;
+}
+
+static inline bool ruleset_is_empty(RuleSet set)
+{
+    return !(set.bits[0] | set.bits[1]);
+}
 
 typedef enum { LEVEL_DEFAULT, LEVEL_OFF, LEVEL_WARNING, LEVEL_ERROR, LEVEL_FIXED } Level;
 

@@ -8,12 +8,14 @@
 typedef struct {
     void (*begin)(Printer *printer);
     void (*finding)(Printer *printer, const Finding *finding, size_t more);
-    const char *end;
+    void (*end)(Printer *printer);
     bool folds;
 } Style;
 
 extern const Style text_style, github_style, json_style, sarif_style;
 
+/* Appends the message and its cause. */
+void finding_put_message(Buf *out, const Finding *finding);
 /* The message with its kernel, its cause and the number folded; valid until the next call. */
 Str finding_sentence(Printer *printer, const Finding *finding, size_t more);
 

@@ -23,7 +23,7 @@ void widen_pipe(int fd);
 /* Returns false, with errno, if it cannot. */
 bool write_all(int fd, Str bytes);
 /* The same, but it fails; `name` is for the message. */
-void file_write(Scope *scope, int fd, Str bytes, const char *name);
+void file_write(int fd, Str bytes, const char *name);
 /* The whole file, NUL-terminated. Fails if it is larger than `limit`, a whole number of MiB. */
 Str file_read(Scope *scope, const char *path, size_t limit);
 

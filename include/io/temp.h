@@ -2,7 +2,7 @@
 #ifndef IO_TEMP_H
 #define IO_TEMP_H
 
-#include "base/guard.h"
+#include "base/signal_cleanup.h"
 #include "io/file.h"
 
 /* A file or a folder that is removed when it is released or a signal arrives, unless kept. */
@@ -24,7 +24,7 @@ Temp *temp_beside(Scope *scope, const char *destination);
 Temp *temp_new_folder(Scope *scope, const char *path);
 /* Treats a regular file that is there already as temporary. */
 Temp *temp_claim(Scope *scope, const char *path);
-void temp_close(Scope *scope, Temp *temp);
+void temp_close(Temp *temp);
 /* Keeps it, moved to its destination if it has one. Returns false, with errno, if it cannot. */
 bool temp_commit(Temp *temp);
 

@@ -2,8 +2,8 @@
 #ifndef ISA_GATE_H
 #define ISA_GATE_H
 
+#include "isa/form.h"
 #include "isa/instruction.h"
-#include "isa/pattern.h"
 
 typedef enum {
     GATE_NEEDS,      /* exists only on `targets`, and only from `version` */

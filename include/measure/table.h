@@ -2,15 +2,15 @@
 #ifndef MEASURE_TABLE_H
 #define MEASURE_TABLE_H
 
-#include "measure/reading.h"
+#include "measure/measurement.h"
 
 #include <stdio.h>
 
 typedef struct {
-    const char *label;  /* a user's text */
-    const Reading *now; /* NULL: there is only the note */
-    const Reading *old; /* NULL, or what `now` is compared with */
-    const char *note;   /* NULL, or shown at the end */
+    const char *label;      /* a user's text */
+    const Measurement *now; /* NULL: there is only the note */
+    const Measurement *old; /* NULL, or what `now` is compared with */
+    const char *note;       /* NULL, or shown at the end */
 } Line;
 
 typedef struct {

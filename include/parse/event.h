@@ -3,6 +3,7 @@
 #define PARSE_EVENT_H
 
 #include "isa/cap.h"
+#include "isa/var_decl.h"
 #include "parse/window.h"
 
 /* One name in a `.target` list: an architecture, an option, or something unknown. */
@@ -29,22 +30,6 @@ typedef struct {
     const char *cause; /* the policy rule that set it; NULL in the input */
 } Directive;
 
-/* A variable or a parameter. */
-typedef struct {
-    Keyword linkage, space, type;
-    unsigned lanes;
-    uint64_t name;         /* the offset of a parameter's */
-    uint64_t align, count; /* count: elements of an array, 0 if its size is left open; else 1 */
-    bool array, managed, initialised;
-    bool pointer, aligned_late; /* it has .ptr; its .align follows its type */
-    Keyword pointee;            /* the space after .ptr */
-} Shape;
-
-static inline uint64_t shape_size(const Shape *shape)
-{
-    return (uint64_t)keywords[shape->type].size * shape->lanes * shape->count;
-}
-
 typedef struct {
     bool entry, defined;
     Keyword linkage;
@@ -53,7 +38,7 @@ typedef struct {
     Span name_span;
     uint64_t prototype_end; /* of the part of the header that a declaration repeats */
     uint64_t brace;         /* the offset of the body's "{" */
-    VEC(Shape) params;
+    VEC(VarDecl) params;
     size_t results; /* the first this many of `params` */
     VEC(Directive) directives;
 } Function;
@@ -114,7 +99,7 @@ typedef struct {
     union {
         const Header *header;
         const Function *function;
-        const Shape *shape;
+        const VarDecl *decl;
         const Feature *feature;
     };
 } Event;

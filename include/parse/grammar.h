@@ -7,7 +7,8 @@
 
 #include "parse/parser.h"
 
-#define FLAG_TOKEN(p, rule, ...) FLAG_AT(&(p)->lex.in, rule, (p)->lex.span.from, __VA_ARGS__)
+#define DIAGNOSE_TOKEN(p, rule, ...) \
+    DIAGNOSE_AT(&(p)->lex.in, rule, (p)->lex.span.from, __VA_ARGS__)
 
 /* grammar.c: events and errors */
 /* An event about the current token. */
@@ -59,13 +60,13 @@ bool parse_targets(Parser *p, Header *header);
 /* declaration.c */
 bool parse_variables(Parser *p, Keyword linkage);
 bool parse_params(Parser *p, Function *function, bool results);
-bool parse_attribute(Parser *p, Shape *shape);
+bool parse_attribute(Parser *p, VarDecl *decl);
 bool starts_variable(Keyword keyword);
 /* shape.c */
-const char *param_fault(const Shape *shape, bool entry, bool last);
+const char *param_fault(const VarDecl *decl, bool entry, bool last);
 /* What more is asked of a definition's. */
-const char *defined_param_fault(const Shape *shape, bool entry);
-const char *variable_fault(const Shape *shape, bool in_body);
+const char *defined_param_fault(const VarDecl *decl, bool entry);
+const char *variable_fault(const VarDecl *decl, bool in_body);
 /* function.c */
 bool parse_function(Parser *p, Keyword linkage, Span linkage_span);
 bool parse_prototype(Parser *p);

@@ -14,7 +14,7 @@
 typedef struct {
     FormKey key;
     size_t len; /* 0: none */
-    Shape shape;
+    VarDecl decl;
 } Specifiers;
 
 typedef void Listener(void *context, const Event *event);

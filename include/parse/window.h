@@ -18,10 +18,6 @@ enum {
 };
 
 typedef struct {
-    uint64_t from, to;
-} Span;
-
-typedef struct {
     char *text;   /* `len` bytes of input, then semicolons */
     char *memory; /* that `text` is in */
     size_t pos;
@@ -42,6 +38,7 @@ typedef struct {
     Source *source;
     const Scanner *scan;
     Findings *findings;
+    Subject subject; /* of the places that are taken from it */
 } Window;
 
 /* `scan` may be NULL for the fastest. */
@@ -86,8 +83,8 @@ static inline uint64_t window_offset_of(const Window *window, const char *at)
     return window->base + (uint64_t)(at - window->text);
 }
 
-/* flag(), at an offset in a window. */
-#define FLAG_AT(window, rule, offset, ...) \
-    flag((window)->findings, rule, window_place(window, offset), __VA_ARGS__)
+/* diagnose(), at an offset in a window. */
+#define DIAGNOSE_AT(window, rule, offset, ...) \
+    diagnose((window)->findings, rule, window_place(window, offset), __VA_ARGS__)
 
 #endif

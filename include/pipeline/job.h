@@ -5,7 +5,7 @@
 #include "io/output.h"
 #include "policy/match.h"
 #include "rewrite/editor.h"
-#include "rewrite/injection.h"
+#include "rewrite/inject_load.h"
 #include "validate/uses.h"
 
 /* What all the jobs of a run share. */
@@ -31,7 +31,7 @@ typedef struct {
     void (*restart)(void *context);
     /* `cut` is what brought in the text being read, or NULL. Returns whether to parse thoroughly.
      */
-    bool (*event)(void *context, const Event *event, const Cut *cut);
+    bool (*event)(void *context, const Event *event, const ItemEdit *cut);
     /* After the event for its header. */
     void (*kernel)(void *context, const Kernel *kernel);
     void *context;
@@ -39,11 +39,11 @@ typedef struct {
 
 /* Part of a module, as a module of its own. */
 typedef struct {
-    Cuts cuts; /* these include the injections */
+    ItemEdits cuts; /* these include the injections */
     const Target *target;
     const char *target_cause; /* NULL: the kernels keep the input's target */
     const char *debug_cause;  /* set if the debug sections are gone */
-} Piece;
+} Submodule;
 
 /* Only the first three are required. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
     Edits *edits;
     Spool *log; /* gets a line for each change */
     Observer observer;
-    const Piece *piece;
+    const Submodule *piece;
     bool survey; /* read once, only for the observer; kernels may differ in target */
 } Job;
 
@@ -63,9 +63,9 @@ typedef struct {
     Findings *findings;
     Usage usage;
     bool *injected; /* a flag for each offer; NULL without any */
-    Heading input, result;
+    ModuleTarget input, result;
     Version lowest; /* that the result could have; 0 if an unknown form leaves that open */
-    Cuts cuts;
+    ItemEdits cuts;
     size_t kernels;
     bool changed;
     bool debug;    /* the input has the debug option */

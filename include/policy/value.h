@@ -3,7 +3,7 @@
 #ifndef POLICY_VALUE_H
 #define POLICY_VALUE_H
 
-#include "policy/json.h"
+#include "policy/json_reader.h"
 #include "policy/policy.h"
 
 /* A JSON value, and the way to it. */
@@ -26,13 +26,18 @@ bool value_next_item(const Value *list, Value *item);
 
 typedef const char *KeyName(size_t index);
 
+/* "lint" is the object with the most keys. */
+typedef struct {
+    bool keys[RULE_COUNT];
+} KeysSeen;
+
 /*
  * Steps `member`, zeroed at first, through an object, and sets its index to the one for which
- * `name` gives its key. `*seen`, 0 at first, catches repeats. `name` may give NULL to leave an
+ * `name` gives its key. `*seen`, zeroed at first, catches repeats. `name` may give NULL to leave an
  * index out.
  */
 bool value_next_member(const Value *object, Value *member, KeyName *name, size_t count,
-                       uint64_t *seen);
+                       KeysSeen *seen);
 
 const char *value_string(const Value *value);
 bool value_bool(const Value *value);

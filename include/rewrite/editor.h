@@ -6,7 +6,9 @@
 
 typedef struct {
     Span old;
-    Span new; /* in Edits.text */
+    Span new;           /* in Edits.text */
+    const char *origin; /* the injected file that the new text is from, or NULL */
+    uint64_t line;      /* in that file, of the first line of the new text that is not blank */
 } Edit;
 
 /* A record of the replacements, in order. */

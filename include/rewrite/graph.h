@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "parse/event.h"
-#include "rewrite/cut.h"
+#include "rewrite/item_edit.h"
 
 /* Counts from 1; 0 is none. */
 typedef uint32_t NodeId;
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     uint64_t after; /* the end of the item before, so that comments go with what follows them */
     Span span;
-    const Cut *cut; /* what brought it in, if it is not from the module itself */
+    const ItemEdit *cut; /* what brought it in, if it is not from the module itself */
     NodeId node;
     ItemKind kind;
     bool defines;
@@ -58,7 +58,7 @@ typedef struct {
 
 Graph *graph_new(Scope *scope);
 /* The parser must report names. `cut` is what brought in the text being read, or NULL. */
-void graph_event(Graph *graph, const Event *event, const Cut *cut);
+void graph_event(Graph *graph, const Event *event, const ItemEdit *cut);
 NodeId graph_add(Graph *graph, Digest name);
 NodeId graph_find(const Graph *graph, Digest name);
 /* Holds until a node is added. */

@@ -15,8 +15,7 @@ const Ptxas *ptxas_open(Scope *scope, const char *program);
 /* `target`, or the nearest after it that this ptxas supports; NULL if there is none. */
 const Target *ptxas_nearest_arch(const Ptxas *ptxas, const Target *target);
 /* `asked`, if given, or else the nearest to `target`. Fails if this ptxas cannot do it. */
-const Target *ptxas_arch(Scope *scope, const Ptxas *ptxas, const Target *target,
-                         const Target *asked);
+const Target *ptxas_arch(const Ptxas *ptxas, const Target *target, const Target *asked);
 
 typedef struct {
     bool accepted;
@@ -29,6 +28,6 @@ Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, cons
                         bool unlinked);
 /* Turns the errors in a refused assembly into findings about `file`, or about its `rewritten` form.
  */
-void ptxas_flag_errors(Assembly assembly, const char *file, bool rewritten, Findings *findings);
+void ptxas_diagnose(Assembly assembly, const char *file, bool rewritten, Findings *findings);
 
 #endif

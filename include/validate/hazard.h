@@ -4,8 +4,8 @@
 
 #include "validate/uses.h"
 
-void hazards_check(const Uses *uses, const Heading *input, const Heading *result, Archs archs,
-                   bool maps_f64);
+void hazards_check(const Uses *uses, const ModuleTarget *input, const ModuleTarget *result,
+                   Archs archs, bool maps_f64);
 /* The lowest version at which the module still means what it does at `input`. */
 Version hazards_floor(const Uses *uses, Version input);
 

@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "parse/window.h"
-#include "policy/heading.h"
+#include "policy/module_target.h"
 
 typedef enum {
     USE_FORM, /* an instruction form or a special register */
@@ -25,7 +25,6 @@ typedef struct {
     Version version;      /* of USE_MODULE */
     const Target *pinned; /* by a .target in a body before it; or NULL */
     const char *cause;    /* the part of the policy that added it; or NULL */
-    Subject subject;
     Place place;
     Need need; /* of a form, on `judged_on`: nearly always the only target asked about */
     const Target *judged_on;
@@ -41,13 +40,14 @@ typedef struct {
 } Uses;
 
 /* Returns the new record, for its place to be filled in, or NULL if there was one like it. */
-Use *uses_note(Uses *uses, Use use);
+Use *uses_note(Uses *uses, Use use, RuleSet allowed);
 void uses_note_at(Uses *uses, Use use, const Window *in, uint64_t offset);
 /* Only the heading's target counts here. */
-Floor uses_floor(const Uses *uses, const Heading *heading, Version input);
+Floor uses_floor(const Uses *uses, const ModuleTarget *heading, Version input);
 /* With `verified`, ptxas will see the result, so an unknown form blocks nothing. */
-void uses_check(const Uses *uses, const Heading *input, const Heading *result, bool verified);
+void uses_check(const Uses *uses, const ModuleTarget *input, const ModuleTarget *result,
+                bool verified);
 /* Whether anything is there that the tables do not know. */
-bool uses_unknown(const Uses *uses, const Heading *heading);
+bool uses_unknown(const Uses *uses, const ModuleTarget *heading);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Scope *scope;
     Findings *findings;
-    Heading input, result;
+    ModuleTarget input, result;
     Archs archs;  /* as asked for; may be empty */
     Archs limits; /* whose limits count: `archs`, or else the target */
     Uses uses;
@@ -41,7 +41,7 @@ typedef struct {
 } Validator;
 
 Validator *validator_new(Scope *scope, Findings *findings, Archs archs);
-void validate_header(Validator *v, const Event *event, Heading result);
+void validate_header(Validator *v, const Event *event, ModuleTarget result);
 /* `function` is the header as it will be written. */
 void validate_function(Validator *v, const Window *in, const Function *function,
                        const Tuning *tuning);
@@ -52,7 +52,7 @@ void validate_pragma(Validator *v, const Window *in, uint64_t at, Str text, Wher
 void validate_event(Validator *v, const Event *event);
 /* Whether some check needs EVENT_REFERENCE from here on. */
 bool validator_wants_names(const Validator *v);
-Floor validator_floor(const Validator *v, const Heading *heading);
+Floor validator_floor(const Validator *v, const ModuleTarget *heading);
 /* `whole`: the parser skipped nothing. `verified`: ptxas will see the result. */
 void validate_end(Validator *v, bool whole, bool verified);
 

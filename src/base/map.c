@@ -1,30 +1,19 @@
 #include "base/map.h"
 
-static uint64_t mix(uint64_t x, uint64_t odd)
-{
-    x *= odd;
-    return x ^ (x >> 32);
-}
-
-/* Each step permutes the state, and both halves depend on the value. */
-Digest digest_with(Digest d, uint64_t value)
-{
-    uint64_t low = mix(d.low ^ value, 0x9e3779b97f4a7c15);
-    return (Digest){mix(d.high + value, 0xd6e8feb86659fd93) + low, low};
-}
+/* Compiled in, so that no run pays for loading a shared library. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 Digest digest_of(Str text)
 {
-    Digest d = {0x243f6a8885a308d3, 0x13198a2e03707344};
-    uint64_t word;
-    size_t i = 0;
-    for (; i + sizeof word <= text.len; i += sizeof word) {
-        memcpy(&word, text.ptr + i, sizeof word);
-        d = digest_with(d, word);
-    }
-    for (word = 0; i < text.len; i++)
-        word = word << 8 | (unsigned char)text.ptr[i];
-    return digest_with(digest_with(d, word), text.len);
+    XXH128_hash_t hash = XXH3_128bits(text.ptr, text.len);
+    return (Digest){hash.low64, hash.high64};
+}
+
+Digest digest_with(Digest digest, uint64_t value)
+{
+    const uint64_t words[] = {digest.low, digest.high, value};
+    return digest_of((Str){(const char *)words, sizeof words});
 }
 
 static size_t stride(const Map *map)
@@ -70,7 +59,7 @@ static void grow(Map *map)
 {
     size_t slots = map->slots ? (map->slot_mask + 1) * 2 : 64;
     if (slots > UINT32_MAX)
-        fail(map->scope, "out of memory");
+        fail("out of memory");
     map->entries = resize(map->scope, map->entries, slots / 2 * stride(map));
     uint32_t *old = map->slots;
     map->slots = alloc(map->scope, slots * sizeof *map->slots);

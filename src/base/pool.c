@@ -1,6 +1,6 @@
 #include "base/pool.h"
 
-#include "base/guard.h"
+#include "base/signal_cleanup.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -49,7 +49,7 @@ static bool work_once(Pool *pool)
     Slot *slot = &pool->slots[index % AHEAD_MAX];
     pthread_mutex_unlock(&pool->lock);
     slot->work = pool->work;
-    slot->task = (Task){.scope.guard = pool->scope->guard, .index = index};
+    slot->task = (Task){.scope.cleanup = pool->scope->cleanup, .index = index};
     if (!scope_try(&slot->task.scope, call_work, slot, &slot->failure))
         slot->task.error = slot->failure.message;
     pthread_mutex_lock(&pool->lock);
@@ -111,7 +111,7 @@ static void start_threads(Pool *pool)
         wanted = min_size(wanted, work->jobs ? work->jobs : core_count());
     if (wanted < 2)
         return;
-    guard_start(pool->scope);
+    cleanup_start(pool->scope);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -179,5 +179,5 @@ void pool_run(Scope *scope, const Work *work)
     stop(&pool);
     release(pool.slots);
     if (!finished)
-        fail(scope, "%s", failure.message);
+        fail("%s", failure.message);
 }

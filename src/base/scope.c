@@ -30,7 +30,7 @@ static void unlink_block(const Block *block)
 static void *own(Scope *scope, Block *block, void (*finalize)(void *))
 {
     if (!block)
-        fail(scope, "out of memory");
+        fail("out of memory");
     block->finalize = finalize;
     block->next = scope->blocks;
     link_block(&scope->blocks, block);
@@ -53,7 +53,7 @@ void *resize(Scope *scope, void *memory, size_t size)
         return own(scope, malloc(sizeof(Block) + size), NULL);
     Block *block = realloc((Block *)memory - 1, sizeof(Block) + size);
     if (!block)
-        fail(scope, "out of memory");
+        fail("out of memory");
     link_block(block->link, block);
     return block + 1;
 }
@@ -98,7 +98,7 @@ Scope *scope_child(Scope *parent)
 {
     Scope *child = alloc_resource(parent, sizeof *child, close_child);
     child->parent = parent;
-    child->guard = parent->guard;
+    child->cleanup = parent->cleanup;
     return child;
 }
 
@@ -108,35 +108,36 @@ void scope_move(Scope *child, Scope *parent)
     child->parent = parent;
 }
 
+/* It is part of the thread's call stack, as errno is: no other thread sees it. */
+static _Thread_local Failure *innermost_try;
+
 bool scope_try(Scope *scope, void (*body)(Scope *, void *), void *argument, Failure *failure)
 {
-    Failure *outer = scope->failure;
-    scope->failure = failure;
+    Failure *outer = innermost_try;
+    innermost_try = failure;
     if (setjmp(failure->jump)) {
-        scope->failure = outer;
+        innermost_try = outer;
         return false;
     }
     body(scope, argument);
-    scope->failure = outer;
+    innermost_try = outer;
     return true;
 }
 
-void fail(Scope *scope, const char *format, ...)
+void fail(const char *format, ...)
 {
-    while (!scope->failure)
-        scope = scope->parent;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(scope->failure->message, sizeof scope->failure->message, format, arguments);
+    vsnprintf(innermost_try->message, sizeof innermost_try->message, format, arguments);
     va_end(arguments);
-    longjmp(scope->failure->jump, 1);
+    longjmp(innermost_try->jump, 1);
 }
 
-void fail_errno(Scope *scope, const char *action, const char *path)
+void fail_errno(const char *action, const char *path)
 {
     if (errno == EPIPE)
-        fail(scope, "%s", "");
-    fail(scope, "cannot %s '%s': %s", action, path, strerror(errno));
+        fail("%s", "");
+    fail("cannot %s '%s': %s", action, path, strerror(errno));
 }
 
 char *copy_str(Scope *scope, Str s)

@@ -28,8 +28,7 @@ static void verify(Scope *scope, const Apply *apply, Result *result, const char 
 {
     Archs archs = apply->run->setup.archs;
     for (size_t i = 0; i == 0 || i < archs.len; i++) {
-        const Target *arch =
-            ptxas_arch(scope, apply->ptxas, target, archs.len ? archs.at[i] : NULL);
+        const Target *arch = ptxas_arch(apply->ptxas, target, archs.len ? archs.at[i] : NULL);
         if (!archs.len && arch != target) {
             const char *notice = format(scope, "%s: ptxas does not support %s; verifying for %s",
                                         name, target->name, arch->name);
@@ -37,8 +36,8 @@ static void verify(Scope *scope, const Apply *apply, Result *result, const char 
         }
         Assembly assembly = ptxas_assemble(scope, apply->ptxas, path, arch, false);
         if (!assembly.accepted)
-            ptxas_flag_errors(assembly, name, result->outcome.changed && !result->files.len,
-                              result->outcome.findings);
+            ptxas_diagnose(assembly, name, result->outcome.changed && !result->files.len,
+                           result->outcome.findings);
     }
 }
 
@@ -85,12 +84,12 @@ static bool find_regular(const char *path, struct stat *file)
 }
 
 /* Appending to the input would never reach its end. */
-static void refuse_appending(Scope *scope, const char *path)
+static void refuse_appending(const char *path)
 {
     struct stat in, out;
     if (find_regular(path, &in) && fstat(STDOUT_FILENO, &out) == 0 && in.st_dev == out.st_dev &&
         in.st_ino == out.st_ino)
-        fail(scope, "'%s' is also standard output; to change a file in place, use -i", path);
+        fail("'%s' is also standard output; to change a file in place, use -i", path);
 }
 
 typedef struct {
@@ -121,8 +120,8 @@ static void protect_sources(const Apply *apply)
         const Protected *found =
             path && stat(path, &file) == 0 ? map_find(&files, identity(&file)) : NULL;
         if (found)
-            fail(run->scope, "the output would replace %s '%s'; write it somewhere else",
-                 found->role, found->path);
+            fail("the output would replace %s '%s'; write it somewhere else", found->role,
+                 found->path);
     }
 }
 
@@ -137,8 +136,8 @@ static void apply_file(Task *task, void *context)
     job.log = apply->flags[FLAG_VERBOSE] ? &result->log : NULL;
     job.edits = apply->flags[FLAG_DIFF] ? &edits : NULL;
     job.only_if_changed = apply->flags[FLAG_IN_PLACE] != NULL;
-    if (job.only_if_changed && (!job.source->seekable || strcmp(job.path, "-") == 0))
-        fail(scope, "-i needs a regular file, and '%s' is not one", job.source->name);
+    if (job.only_if_changed && (!job.source->seekable || job.source->fd == STDIN_FILENO))
+        fail("-i needs a regular file, and '%s' is not one", job.source->name);
     job.output = job.only_if_changed ? output_open(scope, job.path) : apply->output;
 
     if (apply->flags[FLAG_SPLIT])
@@ -199,8 +198,7 @@ static void check_stems(const Run *run)
         const char **first =
             map_add(&stems, digest_of(str_of(split_stem(run->scope, *path))), NULL);
         if (*first)
-            fail(run->scope,
-                 "the pieces of '%s' and '%s' would have the same names; split them into different "
+            fail("the pieces of '%s' and '%s' would have the same names; split them into different "
                  "folders",
                  *first, *path);
         *first = *path;
@@ -226,7 +224,7 @@ static void check_usage(Scope *scope, const Options *options)
         usage_error(scope, options->command, "--ptxas is only for --verify");
 }
 
-int apply_command(Scope *scope, const Options *options)
+static int run_apply(Scope *scope, const Options *options)
 {
     const char *const *flags = options->value;
     check_usage(scope, options);
@@ -240,7 +238,7 @@ int apply_command(Scope *scope, const Options *options)
     } else if (!flags[FLAG_IN_PLACE] && !flags[FLAG_DIFF]) {
         const char *path = flags[FLAG_OUTPUT] ? flags[FLAG_OUTPUT] : "-";
         if (strcmp(path, "-") == 0 && run->inputs.len)
-            refuse_appending(scope, run->inputs.at[0]);
+            refuse_appending(run->inputs.at[0]);
         apply.output = output_open(scope, path);
     }
     run_inputs(run, "rewriting", apply_file, take_file, &apply);
@@ -256,3 +254,13 @@ int apply_command(Scope *scope, const Options *options)
         temps_commit(scope, apply.staged, flags[FLAG_SPLIT] != NULL);
     return status;
 }
+
+const Command apply_command = {
+    "apply",
+    run_apply,
+    "[-p POLICY] [FILE...] [-o FILE | -i | --split DIR | --diff]",
+    "Set directives, target and version from a policy, and validate the result.",
+    COMMON_FLAGS | ONE_OFF_FLAGS | BIT(FLAG_OUTPUT) | BIT(FLAG_IN_PLACE) | BIT(FLAG_SPLIT) |
+        BIT(FLAG_DIFF) | BIT(FLAG_VERIFY) | BIT(FLAG_VERBOSE) | BIT(FLAG_ARCH) | BIT(FLAG_PTXAS),
+    0,
+    "llc -mtriple=nvptx64 blur.ll -o - | ptxpost apply -p policy.json -o blur.ptx"};

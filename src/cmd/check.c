@@ -28,7 +28,7 @@ static bool has_only_budgets(const Policy *policy)
     return policy->rules.len > 0;
 }
 
-int check_command(Scope *scope, const Options *options)
+static int run_check(Scope *scope, const Options *options)
 {
     Run *run = run_begin(scope, options, stdout, options->format);
     run->setup.lint_input = true;
@@ -51,3 +51,12 @@ int check_command(Scope *scope, const Options *options)
                           : ""));
     return status;
 }
+
+const Command check_command = {
+    "check",
+    run_check,
+    "[-p POLICY] [PATH...]",
+    "Lint files or folders; with a policy, also show where they differ from it.",
+    COMMON_FLAGS | BIT(FLAG_ARCH) | BIT(FLAG_FORMAT),
+    TEXT_OR_JSON | BIT(FORMAT_SARIF) | BIT(FORMAT_GITHUB),
+    "ptxpost check --strict --arch sm_80,sm_90 build/"};

@@ -39,7 +39,7 @@ static void print_rule(const RuleInfo *rule)
                rule->name, rule->level == LEVEL_OFF ? "warning" : "off", rule->name);
 }
 
-int explain_command(Scope *scope, const Options *options)
+static int run_explain(Scope *scope, const Options *options)
 {
     if (options->operands.len > 1)
         usage_error(scope, options->command, "explain takes one rule");
@@ -53,9 +53,17 @@ int explain_command(Scope *scope, const Options *options)
     const char *name = copy_str(scope, (Str){typed, strcspn(typed, "]")});
     Rule rule = rule_find(name);
     if (rule == RULE_COUNT && rule_nearest(name))
-        fail(scope, "unknown rule '%.60s'; did you mean %s?", name, rule_nearest(name));
+        fail("unknown rule '%.60s'; did you mean %s?", name, rule_nearest(name));
     if (rule == RULE_COUNT)
-        fail(scope, "unknown rule '%.60s'; 'ptxpost explain' lists them", name);
+        fail("unknown rule '%.60s'; 'ptxpost explain' lists them", name);
     print_rule(&rules[rule]);
     return EXIT_CLEAN;
 }
+
+const Command explain_command = {"explain",
+                                 run_explain,
+                                 "[RULE]",
+                                 "List the rules, or say what one means and how to fix it.",
+                                 0,
+                                 0,
+                                 "ptxpost explain loosened-bound"};

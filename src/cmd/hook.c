@@ -72,7 +72,7 @@ const char *hook_install(Scope *scope, const Options *options, const Compile *co
     output_save(scope, format(scope, "%s/orders", folder), buf_str(&orders));
     const char *link = format(scope, "%s/%s", folder, compile->hook);
     if (symlink(own_path(scope, options->program), link) != 0)
-        fail_errno(scope, "create", link);
+        fail_errno("create", link);
     const char *setting = format(scope, FOLDER_VARIABLE "=%s", folder);
     PUSH(scope, *settings) = setting;
     return folder;
@@ -117,7 +117,7 @@ static int hook_cicc(Scope *scope, const Options *options, Strings argv, const c
 {
     size_t output = words_find(argv, "-o"), source = words_find(argv, "--orig_src_file_name");
     if (!output)
-        fail(scope, "cicc was started without -o; this nvcc cannot be wrapped");
+        fail("cicc was started without -o; this nvcc cannot be wrapped");
     const char *destination = argv.at[output];
     argv.at[output] = format(scope, "%s/%ld.ptx", folder, (long)getpid());
     int status = run_tool(scope, argv);
@@ -131,7 +131,7 @@ static int hook_ptxas(Scope *scope, const Options *options, Strings argv, String
 {
     size_t output = words_find(argv, "--output-file");
     if (!output || output + 1 == argv.len)
-        fail(scope, "ptxas was started without an input file; this clang cannot be wrapped");
+        fail("ptxas was started without an input file; this clang cannot be wrapped");
     const char *ptx = argv.at[output + 1];
     int status = hook_rewrite(scope, options, ptx, ptx, source_of(orders, ptx));
     return status ? status : run_tool(scope, argv);
@@ -145,7 +145,7 @@ int hook_main(Scope *scope, char *const *arguments)
          rest.len;)
         PUSH(scope, orders) = str_cut(&rest, '\0').ptr;
     if (orders.len < ORDER_SOURCES)
-        fail(scope, FOLDER_VARIABLE " is for 'ptxpost wrap' alone; unset it");
+        fail(FOLDER_VARIABLE " is for 'ptxpost wrap' alone; unset it");
     PUSH(scope, argv) = orders.at[ORDER_TOOL];
     for (char *const *word = arguments + 1; *word; word++)
         PUSH(scope, argv) = *word;
@@ -159,6 +159,6 @@ int hook_main(Scope *scope, char *const *arguments)
     const char *marks = format(scope, "%s/marks", folder);
     int *fd = file_descriptor(scope);
     *fd = open(marks, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    file_write(scope, *fd, STR("x"), marks);
+    file_write(*fd, STR("x"), marks);
     return EXIT_CLEAN;
 }

@@ -138,7 +138,7 @@ static void print_file(Task *task, void *context)
     run_take(run, &listing->outcome);
 }
 
-int list_command(Scope *scope, const Options *options)
+static int run_list(Scope *scope, const Options *options)
 {
     bool json = options->format == FORMAT_JSON;
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
@@ -150,3 +150,12 @@ int list_command(Scope *scope, const Options *options)
     run_check_unmatched(run);
     return run_end(run);
 }
+
+const Command list_command = {
+    "list",
+    run_list,
+    "[-p POLICY] [PATH...]",
+    "Show kernels, their directives and caps, and the version a module needs.",
+    COMMON_FLAGS | BIT(FLAG_FORMAT),
+    TEXT_OR_JSON,
+    "ptxpost list -p policy.json blur.ptx"};

@@ -18,15 +18,26 @@ static const struct {
     [FLAG_TARGET]       = {0,   "target",       "TARGET", "set .target, such as sm_86"},
     [FLAG_MAXNREG]      = {0,   "maxnreg",      "N",      "set .maxnreg; \"null\" removes it"},
     [FLAG_MAXNTID]      = {0,   "maxntid",      "X[,Y,Z]", "set .maxntid; \"null\" removes it"},
+    [FLAG_REQNTID]      = {0,   "reqntid",      "X[,Y,Z]", "set .reqntid; \"null\" removes it"},
     [FLAG_MINNCTAPERSM] = {0,   "minnctapersm", "N",      "set .minnctapersm; \"null\" removes it"},
+    [FLAG_PTX_VERSION]  = {0,   "ptx-version",  "X.Y",    "set .version; \"lowest\" is the oldest that will do"},
+    [FLAG_MAX_VERSION]  = {0,   "max-version",  "V",      "a ceiling for .version, such as 8.2, cuda-12.2 or r535"},
+    [FLAG_DRIVER]       = {0,   "driver",       "V",      "binaries must load under this driver, such as 535 or cuda-12.2"},
     [FLAG_ARCH]         = {0,   "arch",         "ARCH",   "what the module is compiled for (default: its .target)"},
     [FLAG_THREADS]      = {0,   "threads",      "N",      "the block size of kernels that have no thread bound"},
     [FLAG_SHARED]       = {0,   "shared",       "BYTES",  "dynamic shared memory for each block"},
     [FLAG_BASELINE]     = {0,   "baseline",     "JSON",   "an earlier report; more spills or less occupancy fail"},
+    [FLAG_SAVE_BASELINE] = {0,  "save-baseline", "FILE",  "write a compact baseline, made for version control"},
+    [FLAG_SORT]         = {0,   "sort",         "KEY",    "worst first by spills, registers, stack, shared or occupancy; or name"},
+    [FLAG_TOP]          = {0,   "top",          "N",      "show only the first N kernels"},
+    [FLAG_ALL]          = {0,   "all",          NULL,     "beside a baseline, show unchanged kernels too"},
     [FLAG_MAX_SPILL]    = {0,   "max-spill",    "BYTES",  "the spill stores that a cap may cause (default: 0)"},
     [FLAG_RUN]          = {0,   "run",          "CMD",    "choose by timing the shell command CMD on $PTXPOST_PTX"},
+    [FLAG_UPDATE]       = {0,   "update",       "POLICY", "change only the measured rules of an existing policy"},
     [FLAG_FORCE]        = {0,   "force",        NULL,     "let -o replace a file"},
     [FLAG_PTXAS]        = {0,   "ptxas",        "PATH",   "the ptxas to run (default: the one on PATH)"},
+    [FLAG_PTXAS_OPTION] = {0,   "ptxas-option", "OPT",    "pass OPT to ptxas; may be repeated"},
+    [FLAG_STDIN_NAME]   = {0,   "stdin-name",   "PATH",   "the name of standard input, for \"files\" and findings"},
     [FLAG_FORMAT]       = {0,   "format",       "FORMAT", NULL},
     [FLAG_STRICT]       = {0,   "strict",       NULL,     "fail on warnings too"},
     [FLAG_JOBS]         = {'j', "jobs",         "N",      "do at most N things at once (default: one for each core)"},
@@ -40,7 +51,7 @@ void usage_error(Scope *scope, const Command *command, const char *format, ...)
     va_start(arguments, format);
     const char *message = vformat(scope, format, arguments);
     va_end(arguments);
-    fail(scope, "%s; see 'ptxpost %s --help'", message, command->name);
+    fail("%s; see 'ptxpost %s --help'", message, command->name);
 }
 
 static bool takes(const Command *command, Flag flag)
@@ -91,7 +102,7 @@ static Flag find_flag(Scope *scope, const Command *command, Str word)
             nearest_offer(&nearest, flags[flag].name);
     }
     if (nearest.best && word.len > 2)
-        fail(scope, "unknown option '%.*s'; did you mean --%s?", WORD_ARG(word), nearest.best);
+        fail("unknown option '%.*s'; did you mean --%s?", WORD_ARG(word), nearest.best);
     usage_error(scope, command, "unknown option '%.*s'", WORD_ARG(word));
 }
 
@@ -102,7 +113,7 @@ static void add_archs(Scope *scope, Options *options, const char *list)
         const Target *arch = target_find_typed(name);
         const char *nearest = arch ? NULL : target_nearest(name);
         if (!arch)
-            fail(scope, "--arch: unknown architecture '%.*s'; %s %s%s", WORD_ARG(name),
+            fail("--arch: unknown architecture '%.*s'; %s %s%s", WORD_ARG(name),
                  nearest ? "did you mean" : "write one such as", nearest ? nearest : "sm_86",
                  nearest ? "?" : "");
         PUSH(scope, options->archs) = arch;
@@ -117,8 +128,7 @@ static void set_format(Scope *scope, Options *options, const char *name)
         if ((command->formats & BIT(options->format)) &&
             strcasecmp(name, format_names[options->format]) == 0)
             return;
-    fail(scope, "--format: %s writes %s, not '%.60s'", command->name, format_list(scope, command),
-         name);
+    fail("--format: %s writes %s, not '%.60s'", command->name, format_list(scope, command), name);
 }
 
 static void set_flag(Scope *scope, Options *options, Flag flag, const char *value)
@@ -128,6 +138,8 @@ static void set_flag(Scope *scope, Options *options, Flag flag, const char *valu
                     flags[flag].argument);
     if (flag == FLAG_KERNEL)
         PUSH(scope, options->kernels) = value;
+    else if (flag == FLAG_PTXAS_OPTION)
+        PUSH(scope, options->ptxas_options) = value;
     else if (flag == FLAG_ARCH)
         add_archs(scope, options, value);
     else if (flags[flag].argument && options->value[flag])
@@ -154,7 +166,7 @@ static char *const *parse_letters(Scope *scope, Options *options, char *const *a
     Str word = {*at + 1, strcspn(*at + 1, "=")};
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         if (str_is(word, flags[flag].name))
-            fail(scope, "unknown option '-%s'; write --%s, with two dashes", flags[flag].name,
+            fail("unknown option '-%s'; write --%s, with two dashes", flags[flag].name,
                  flags[flag].name);
     for (const char *c = *at + 1; *c; c++) {
         Flag flag = find_flag(scope, options->command, (Str){(char[]){'-', *c}, 2});
@@ -186,13 +198,13 @@ Options options_parse(Scope *scope, const Command *command, char *const *argumen
     return options;
 }
 
-unsigned options_number(Scope *scope, const Options *options, Flag flag, unsigned low,
-                        unsigned high, unsigned otherwise)
+unsigned options_number(const Options *options, Flag flag, unsigned low, unsigned high,
+                        unsigned otherwise)
 {
     uint64_t number = otherwise;
     const char *text = options->value[flag];
     if (text && (!str_to_uint(str_of(text), &number) || number < low || number > high))
-        fail(scope, "--%s: expected a whole number from %u to %u, found '%.60s'", flags[flag].name,
-             low, high, text);
+        fail("--%s: expected a whole number from %u to %u, found '%.60s'", flags[flag].name, low,
+             high, text);
     return (unsigned)number;
 }

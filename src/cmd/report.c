@@ -1,7 +1,7 @@
 #include "cmd/run.h"
 
 #include "measure/baseline.h"
-#include "measure/report.h"
+#include "measure/module_report.h"
 #include "pipeline/describe.h"
 
 /* Modules prepared at once: each holds a descriptor and temporary files until it is printed. */
@@ -81,7 +81,7 @@ static void conclude(Task *task, void *context)
     release(report->scope);
 }
 
-int report_command(Scope *scope, const Options *options)
+static int run_report(Scope *scope, const Options *options)
 {
     bool json = options->format == FORMAT_JSON;
     const char *baseline_path = options->value[FLAG_BASELINE];
@@ -107,9 +107,17 @@ int report_command(Scope *scope, const Options *options)
     int status = run_end(run);
     /* The wrong baseline must not pass a build. */
     if (status == EXIT_CLEAN && baseline.len && run->kernels && !reporter.compared)
-        fail(scope,
-             "none of these kernels is in the baseline '%s'; if that is right, write a new one "
+        fail("none of these kernels is in the baseline '%s'; if that is right, write a new one "
              "with --format json",
              baseline_path);
     return status;
 }
+
+const Command report_command = {"report",
+                                run_report,
+                                "[-p POLICY] [PATH...]",
+                                "Run ptxas: registers, spills and occupancy; enforce budgets.",
+                                COMMON_FLAGS | MEASURING_FLAGS | BIT(FLAG_BASELINE) |
+                                    BIT(FLAG_FORMAT),
+                                TEXT_OR_JSON | BIT(FORMAT_MARKDOWN),
+                                "ptxpost report -p policy.json --threads 256 blur.ptx"};

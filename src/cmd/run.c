@@ -4,24 +4,9 @@
 
 enum { JOBS_MAX = 4096 };
 
-static const Policy *load_policy(Scope *scope, const Options *options)
-{
-    Policy *policy = policy_load(scope, options->value[FLAG_POLICY]);
-    OneOff flags = {options->kernels,
-                    options->value[FLAG_TARGET],
-                    {[KW_MAXNREG] = options->value[FLAG_MAXNREG],
-                     [KW_MAXNTID] = options->value[FLAG_MAXNTID],
-                     [KW_MINNCTAPERSM] = options->value[FLAG_MINNCTAPERSM]}};
-    if (options->command && (options->command->flags & BIT(FLAG_TARGET)))
-        policy_add_flags(policy, &flags);
-    policy->lint.strict = options->value[FLAG_STRICT] != NULL;
-    policy_finish(policy);
-    return policy;
-}
-
 Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format)
 {
-    const Policy *policy = load_policy(scope, options);
+    const Policy *policy = options_policy(scope, options);
     Run *run = alloc(scope, sizeof *run);
     *run =
         (Run){scope, options, {policy, .archs = options->archs}, .usage = usage_new(scope, policy)};
@@ -58,14 +43,14 @@ void run_find_inputs(Run *run, bool folders)
         if (run->inputs.len == before)
             print_notice(run->scope, format(run->scope, "there is no .ptx file in '%s'", *path));
         if (strcmp(*path, "-") == 0 && standard++)
-            fail(run->scope, "standard input can be read only once");
+            fail("standard input can be read only once");
     }
     run->troubled = !run->inputs.len;
 }
 
 unsigned run_jobs(const Run *run)
 {
-    return options_number(run->scope, run->options, FLAG_JOBS, 1, JOBS_MAX, 0);
+    return options_number(run->options, FLAG_JOBS, 1, JOBS_MAX, 0);
 }
 
 Launch run_launch(const Run *run)
@@ -73,8 +58,8 @@ Launch run_launch(const Run *run)
     if (run->options->archs.len > 1)
         usage_error(run->scope, run->options->command, "%s takes one --arch; run it once for each",
                     run->options->command->name);
-    return (Launch){options_number(run->scope, run->options, FLAG_THREADS, 1, BLOCK_THREADS_MAX, 0),
-                    options_number(run->scope, run->options, FLAG_SHARED, 0, 1 << 20, 0)};
+    return (Launch){options_number(run->options, FLAG_THREADS, 1, BLOCK_THREADS_MAX, 0),
+                    options_number(run->options, FLAG_SHARED, 0, 1 << 20, 0)};
 }
 
 void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
@@ -86,7 +71,11 @@ void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
 Job run_job(const Run *run, Scope *scope, size_t index)
 {
     const char *path = run->inputs.at[index];
-    return (Job){&run->setup, source_open(scope, path), path};
+    Job job = {&run->setup, source_open(scope, path), path};
+    const char *name = run->options->value[FLAG_STDIN_NAME];
+    if (name && strcmp(path, "-") == 0)
+        job.path = job.source->name = name;
+    return job;
 }
 
 bool run_succeeded(Run *run, const Task *task)

@@ -1,6 +1,6 @@
 #include "cmd/run.h"
 
-#include "measure/verdict.h"
+#include "tune/tune_output.h"
 
 #include <limits.h>
 #include <sys/stat.h>
@@ -37,10 +37,9 @@ static void on_kernel(void *context, const Kernel *kernel)
     bool selected = !t->globs.len;
     EACH (const Glob, glob, t->globs)
         selected = selected || glob_matches(glob, t->name);
-    /* For now the node is the kernel's number; the survey has the real one. */
+
     if (selected)
-        PUSH(scope, t->trials) =
-            (Trial){name, (NodeId)t->kernels.len - 1, *kernel->tuning, t->launch};
+        PUSH(scope, t->trials) = (Trial){name, t->kernels.len - 1, *kernel->tuning, t->launch};
 }
 
 /* Threads need a file that each can open. */
@@ -58,13 +57,13 @@ static noreturn void refuse_selection(const Tuner *t, const char *file)
 {
     Scope *scope = t->run->scope;
     if (!t->kernels.len)
-        fail(scope, "there are no kernels in '%s'", file);
+        fail("there are no kernels in '%s'", file);
     Nearest nearest = {.word = str_of(t->run->options->kernels.at[0])};
     EACH (const char *, kernel, t->kernels) {
         Buf name = {.scope = scope};
         nearest_offer(&nearest, demangle(&name, *kernel, NAME_BARE) ? buf_text(&name) : *kernel);
     }
-    fail(scope, "--kernel '%.100s' matches no kernel in '%s'; %s%.200s%s", nearest.word.ptr, file,
+    fail("--kernel '%.100s' matches no kernel in '%s'; %s%.200s%s", nearest.word.ptr, file,
          nearest.best ? "did you mean '" : "'ptxpost list' shows their names",
          nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
 }
@@ -78,19 +77,17 @@ static bool survey_module(Tuner *t)
     Job job = bench->job = run_job(run, scope, 0);
     bench->job.path = as_file(scope, job.source, job.path);
     job.observer = (Observer){.kernel = on_kernel, .context = t};
-    bench->survey = survey_run(scope, &job);
+    bench->survey = index_module(scope, &job);
     if (!run_take(run, &bench->survey->outcome))
         return false;
     if (!t->trials.len)
         refuse_selection(t, job.source->name);
     Archs archs = run->setup.archs;
-    bench->arch = ptxas_arch(scope, bench->ptxas, bench->survey->outcome.input.target,
+    bench->arch = ptxas_arch(bench->ptxas, bench->survey->outcome.input.target,
                              archs.len ? archs.at[0] : NULL);
-    bench->unlinked = survey_needs_linking(scope, bench->survey, job.source);
-    bench->has_pointers = survey_has_pointers(bench->survey);
-    verdict_name(scope, t->trials, t->kernels);
-    EACH (Trial, trial, t->trials)
-        trial->node = bench->survey->kernels.at[trial->node].node;
+    bench->unlinked = index_needs_linking(scope, bench->survey, job.source);
+    tune_name_kernels(scope, t->trials, t->kernels);
+
     return true;
 }
 
@@ -101,10 +98,10 @@ static void extract(Task *task, void *context)
     trial_extract(task->result, &t->bench, &t->trials.at[task->index]);
 }
 
-static void stop_on_failure(const Tuner *t, const Task *task)
+static void stop_on_failure(const Task *task)
 {
     if (task->error)
-        fail(t->run->scope, "%s", task->error);
+        fail("%s", task->error);
 }
 
 static void plan_attempts(Task *task, void *context)
@@ -112,7 +109,7 @@ static void plan_attempts(Task *task, void *context)
     Tuner *t = context;
     Scope *scope = t->run->scope;
     Trial *trial = &t->trials.at[task->index];
-    stop_on_failure(t, task);
+    stop_on_failure(task);
     scope_move(task->result, scope);
     const Setting *bound = tuning_bound(&trial->tuning);
     if (!bound && !trial->launch.threads) {
@@ -122,7 +119,7 @@ static void plan_attempts(Task *task, void *context)
     unsigned threads = bound ? (unsigned)min_size(setting_product(bound), BLOCK_THREADS_MAX)
                              : trial->launch.threads;
     if (trial->skipped)
-        verdict_chart(&task->scope, trial, t->bench.arch, t->chart);
+        tune_print_chart(&task->scope, trial, t->bench.arch, t->chart);
     else
         trial->candidates = search_candidates(scope, &trial->tuning, t->bench.arch, threads);
     EACH (Candidate, candidate, trial->candidates)
@@ -141,10 +138,9 @@ static void choose(Tuner *t, Scope *scope, Trial *trial)
     const Candidate *as_is = trial->candidates.at;
     if (as_is->refusal) {
         Findings *findings = findings_new(scope, &t->run->setup.policy->lint);
-        findings->subject.kernel = trial->name;
-        flag(findings, RULE_PTXAS_ERROR,
-             graph_place(t->bench.survey->graph, trial->node, t->bench.job.source), "%s",
-             as_is->refusal);
+        Place place = index_kernel_place(t->bench.survey, trial->kernel, t->bench.job.source);
+        place.subject.kernel = trial->name;
+        diagnose(findings, RULE_PTXAS_ERROR, place, "%s", as_is->refusal);
         printer_add(&t->run->printer, findings);
         return;
     }
@@ -153,11 +149,10 @@ static void choose(Tuner *t, Scope *scope, Trial *trial)
     trial->choice = t->command ? search_by_time(trial->candidates)
                                : search_by_occupancy(trial->candidates, t->max_spill);
     if (t->command && !trial->choice->timed)
-        fail(scope,
-             "the --run command failed on every candidate for '%.100s'; try it by hand, with "
+        fail("the --run command failed on every candidate for '%.100s'; try it by hand, with "
              "PTXPOST_PTX set",
              trial->name);
-    verdict_chart(scope, trial, t->bench.arch, t->chart);
+    tune_print_chart(scope, trial, t->bench.arch, t->chart);
 }
 
 static void take_attempt(Task *task, void *context)
@@ -165,7 +160,7 @@ static void take_attempt(Task *task, void *context)
     Tuner *t = context;
     Attempt attempt = t->attempts.at[task->index];
     Candidate *candidate = attempt.candidate;
-    stop_on_failure(t, task);
+    stop_on_failure(task);
     if (candidate->refusal)
         candidate->refusal = copy_str(t->run->scope, str_of(candidate->refusal));
     /* Timing waits until ptxas has left the cores alone. */
@@ -193,27 +188,26 @@ static void print_summary(const Tuner *t, const char *output)
             rules_written && !output ? "; write the policy with -o FILE." : ".");
 }
 
-static void refuse_existing(Scope *scope, const Options *options)
+static void refuse_existing(const Options *options)
 {
     const char *path = options->value[FLAG_OUTPUT];
     struct stat status;
     if (path && !options->value[FLAG_FORCE] && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
         S_ISREG(status.st_mode))
-        fail(scope, "'%s' exists; add --force to replace it", path);
+        fail("'%s' exists; add --force to replace it", path);
 }
 
-int tune_command(Scope *scope, const Options *options)
+static int run_tune(Scope *scope, const Options *options)
 {
     const char *output = options->value[FLAG_OUTPUT];
     if (options->operands.len > 1)
         usage_error(scope, options->command, "tune takes one module");
-    refuse_existing(scope, options);
+    refuse_existing(options);
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
     Tuner t = {run, .launch = run_launch(run), .command = options->value[FLAG_RUN],
                .name = name_new(scope)};
     /* A measurement knows better than a rule of thumb about spills. */
-    t.max_spill =
-        options_number(scope, options, FLAG_MAX_SPILL, 0, INT_MAX, t.command ? INT_MAX : 0);
+    t.max_spill = options_number(options, FLAG_MAX_SPILL, 0, INT_MAX, t.command ? INT_MAX : 0);
     t.chart = output && strcmp(output, "-") == 0 ? stderr : stdout;
     t.bench.ptxas = ptxas_open(scope, options->value[FLAG_PTXAS]);
     EACH (const char *, text, options->kernels) {
@@ -232,8 +226,18 @@ int tune_command(Scope *scope, const Options *options)
     if (run->printer.failed)
         return run_end(run);
     print_summary(&t, output);
-    refuse_existing(scope, options); /* again: tuning can take long */
+    refuse_existing(options); /* again: tuning can take long */
     if (output)
-        output_save(scope, output, verdict_policy(scope, t.trials, t.bench.arch));
+        output_save(scope, output, tune_policy_text(scope, t.trials, t.bench.arch));
     return run_end(run);
 }
+
+const Command tune_command = {
+    "tune",
+    run_tune,
+    "[FILE] [-o POLICY]",
+    "Search for the best register caps, and write them as a policy.",
+    MEASURING_FLAGS | BIT(FLAG_KERNEL) | BIT(FLAG_MAX_SPILL) | BIT(FLAG_RUN) | BIT(FLAG_OUTPUT) |
+        BIT(FLAG_FORCE) | BIT(FLAG_JOBS),
+    0,
+    "ptxpost tune blur.ptx --kernel 'blur*' --threads 256 -o policy.json"};

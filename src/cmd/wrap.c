@@ -14,9 +14,8 @@ static void check_applied(Scope *scope, const Compile *compile, size_t done, con
     EACH (const char *, path, compile->outputs)
         temp_claim(scope, *path);
     if (!compile->understood)
-        fail(scope, "'%s' ran, but its dry run failed, so the policy was not applied", compiler);
-    fail(scope,
-         "'%s' compiled device code, but the policy was applied to only %zu of its %zu module%s; "
+        fail("'%s' ran, but its dry run failed, so the policy was not applied", compiler);
+    fail("'%s' compiled device code, but the policy was applied to only %zu of its %zu module%s; "
          "call the compiler directly, not through a cache or a script that changes its options",
          compiler, done, compile->hooked, plural(compile->hooked));
 }
@@ -71,22 +70,21 @@ static void extend_depfiles(Scope *scope, const Policy *policy, Strings depfiles
     }
 }
 
-int wrap_command(Scope *scope, const Options *options)
+static int run_wrap(Scope *scope, const Options *options)
 {
     if (!options->value[FLAG_POLICY] || !options->operands.len)
         usage_error(scope, options->command,
                     "wrap needs -p POLICY, and a compiler command after --");
     struct stat policy_file;
     if (stat(options->value[FLAG_POLICY], &policy_file) == 0 && !S_ISREG(policy_file.st_mode))
-        fail(scope, "wrap reads the policy again for each module, so '%s' must be a regular file",
+        fail("wrap reads the policy again for each module, so '%s' must be a regular file",
              options->value[FLAG_POLICY]);
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
     const Policy *policy = run->setup.policy;
     if (run->incomplete)
         return run_end(run);
     if (policy->target || policy->kernel_targets)
-        fail(scope,
-             "%s: wrap cannot change the target, since the compiler would still label and assemble "
+        fail("%s: wrap cannot change the target, since the compiler would still label and assemble "
              "the code for its own; choose targets with -gencode, and use \"when\" in the rules",
              policy->path);
     Compile compile = compile_inspect(scope, options->operands);
@@ -97,3 +95,11 @@ int wrap_command(Scope *scope, const Options *options)
         extend_depfiles(scope, policy, compile.depfiles);
     return status;
 }
+
+const Command wrap_command = {"wrap",
+                              run_wrap,
+                              "-p POLICY -- COMPILER [ARG...]",
+                              "Apply a policy inside an ordinary nvcc or clang compile.",
+                              BIT(FLAG_POLICY) | BIT(FLAG_STRICT) | BIT(FLAG_VERBOSE),
+                              0,
+                              "ptxpost wrap -p policy.json -- nvcc -arch=sm_86 -c blur.cu"};

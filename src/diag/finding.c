@@ -8,7 +8,12 @@ enum { KEPT_BYTES_MAX = 2 << 20, TEXT_ALLOWANCE = 256 };
 
 Place place_keep(Scope *scope, Place place)
 {
-    char *text = alloc(scope, place.before.len + place.after.len + 1);
+    size_t excerpt = place.before.len + place.after.len;
+    const char *kernel = place.subject.kernel;
+    size_t kernel_size = kernel ? strlen(kernel) + 1 : 1;
+    char *text = alloc(scope, excerpt + kernel_size);
+    if (kernel)
+        place.subject.kernel = memcpy(text + excerpt, kernel, kernel_size);
     if (place.before.len)
         memcpy(text, place.before.ptr, place.before.len);
     if (place.after.len)
@@ -36,17 +41,17 @@ Findings *findings_new(Scope *scope, const Lint *lint)
     return findings;
 }
 
-static Level level_of(const Findings *findings, Rule rule)
+static Level level_of(const Findings *findings, Rule rule, const Subject *subject)
 {
     Level level = findings->lint->levels[rule];
-    if (findings->subject.allowed & RULE_BIT(rule))
+    if (ruleset_has(subject->allowed, rule))
         return LEVEL_OFF;
     return level == LEVEL_DEFAULT ? rules[rule].level : level;
 }
 
-bool findings_want(const Findings *findings, Rule rule)
+bool findings_want(const Findings *findings, Rule rule, const Subject *subject)
 {
-    return !findings->closed && level_of(findings, rule) != LEVEL_OFF;
+    return !findings->closed && level_of(findings, rule, subject) != LEVEL_OFF;
 }
 
 bool findings_fail(const Findings *findings)
@@ -57,11 +62,10 @@ bool findings_fail(const Findings *findings)
 static Finding *keep(Findings *findings, Rule rule, bool error, Place place, const char *message)
 {
     Scope *scope = findings->scope;
-    const char *kernel = findings->subject.kernel;
+    const char *kernel = place.subject.kernel;
     Finding finding = {.rule = rule,
                        .error = error,
                        .place = place_keep(scope, place),
-                       .kernel = kernel ? copy_str(scope, str_of(kernel)) : NULL,
                        .message = message,
                        .help = rules[rule].fix,
                        .scope = scope,
@@ -71,11 +75,11 @@ static Finding *keep(Findings *findings, Rule rule, bool error, Place place, con
     return &findings->list.at[finding.order];
 }
 
-Finding *flag(Findings *findings, Rule rule, Place place, const char *format, ...)
+Finding *diagnose(Findings *findings, Rule rule, Place place, const char *format, ...)
 {
-    if (!findings_want(findings, rule))
+    if (!findings_want(findings, rule, &place.subject))
         return NULL;
-    bool error = level_of(findings, rule) != LEVEL_WARNING;
+    bool error = level_of(findings, rule, &place.subject) != LEVEL_WARNING;
     ++*(error ? &findings->errors : &findings->warnings);
     if (findings->bytes[error] > KEPT_BYTES_MAX) {
         findings->closed = error;
@@ -97,6 +101,17 @@ Finding *with_help(Finding *finding, const char *format, ...)
         va_list arguments;
         va_start(arguments, format);
         finding->help = vformat(finding->scope, format, arguments);
+        va_end(arguments);
+    }
+    return finding;
+}
+
+Finding *with_note(Finding *finding, const char *format, ...)
+{
+    if (finding) {
+        va_list arguments;
+        va_start(arguments, format);
+        finding->note = vformat(finding->scope, format, arguments);
         va_end(arguments);
     }
     return finding;

@@ -82,7 +82,8 @@ void printer_add(Printer *printer, Findings *findings)
 
 void printer_end(Printer *printer)
 {
-    buf_puts(&printer->out, style_of(printer)->end);
+    if (style_of(printer)->end)
+        style_of(printer)->end(printer);
     flush(printer);
 }
 

@@ -8,8 +8,7 @@ enum { DEPFILE_SIZE_MAX = 64 << 20 };
 static void put_path(Buf *out, const char *path)
 {
     if (strpbrk(path, "\n\r"))
-        fail(out->scope, "a dependency file cannot name '%s', since it has a line end; rename it",
-             path);
+        fail("a dependency file cannot name '%s', since it has a line end; rename it", path);
     size_t backslashes = 0;
     for (const char *c = path; *c; c++) {
         if (strchr(" \t", *c))

@@ -59,10 +59,10 @@ bool write_all(int fd, Str bytes)
     return true;
 }
 
-void file_write(Scope *scope, int fd, Str bytes, const char *name)
+void file_write(int fd, Str bytes, const char *name)
 {
     if (!write_all(fd, bytes))
-        fail_errno(scope, "write", name);
+        fail_errno("write", name);
 }
 
 Str file_read(Scope *scope, const char *path, size_t limit)
@@ -71,14 +71,14 @@ Str file_read(Scope *scope, const char *path, size_t limit)
     int *fd = file_descriptor(scope);
     *fd = open(path, O_RDONLY | O_CLOEXEC);
     if (*fd < 0)
-        fail_errno(scope, "read", path);
+        fail_errno("read", path);
     Buf text = {.scope = scope};
     for (ssize_t got; (got = read(*fd, buf_reserve(&text, STEP), STEP)) != 0;) {
         if (got < 0 && errno != EINTR)
-            fail_errno(scope, "read", path);
+            fail_errno("read", path);
         text.len += got > 0 ? (size_t)got : 0;
         if (text.len > limit)
-            fail(scope, "'%s' is larger than the limit of %zu MiB", path, limit >> 20);
+            fail("'%s' is larger than the limit of %zu MiB", path, limit >> 20);
     }
     release(fd);
     return (Str){buf_text(&text), text.len};
@@ -105,6 +105,6 @@ const char *path_resolve(Scope *scope, const char *path)
 {
     char resolved[PATH_MAX];
     if (!realpath(path, resolved))
-        fail_errno(scope, "find", path);
+        fail_errno("find", path);
     return copy_str(scope, str_of(resolved));
 }

@@ -1,6 +1,6 @@
 #include "io/output.h"
 
-#include "io/relay.h"
+#include "io/async_writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = RELAY_BLOCK, BLOCKS_BEFORE_RELAY = 4, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
+enum { BUFFER_SIZE = ASYNC_BLOCK, BLOCKS_BEFORE_ASYNC = 4, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
 
 struct Output {
     Scope *scope;
@@ -22,7 +22,7 @@ struct Output {
     bool appends; /* then others may be writing too, and it is truncated only as a last resort */
     bool unfinished_stream;
     Undo undo;
-    Relay *relay; /* once the output has proved to be large */
+    AsyncWriter *async; /* once the output has proved to be large */
     size_t blocks;
     char *buffer;
     size_t used;
@@ -58,14 +58,14 @@ static void finalize(void *memory)
     scope_close(&output->own);
     if (output->unfinished_stream)
         spoil(output, output->fd);
-    guard_remove(&output->undo);
+    cleanup_remove(&output->undo);
 }
 
 static Output *new_output(Scope *scope, const char *name)
 {
     Output *output = alloc_resource(scope, sizeof *output, finalize);
     *output = (Output){.scope = scope,
-                       .own = {.parent = scope, .guard = scope->guard},
+                       .own = {.parent = scope, .cleanup = scope->cleanup},
                        .name = name,
                        .fd = -1,
                        .origin = -1};
@@ -111,12 +111,12 @@ Output *output_open(Scope *scope, const char *path)
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (!exists && errno != ENOENT)
-        fail_errno(scope, "write", path);
+        fail_errno("write", path);
     if (exists && !S_ISREG(status.st_mode)) {
         int *fd = file_descriptor(scope);
         *fd = open(path, O_WRONLY | O_CLOEXEC);
         if (*fd < 0)
-            fail_errno(scope, "write", path);
+            fail_errno("write", path);
         return open_stream(scope, path, *fd);
     }
     Output *output = new_output(scope, path);
@@ -136,7 +136,7 @@ Output *output_into(Scope *scope, Temp *temp)
 static void check(const Output *output, bool written)
 {
     if (!written)
-        fail_errno(output->scope, "write", output->name);
+        fail_errno("write", output->name);
 }
 
 static void write_buffer(Output *output)
@@ -145,7 +145,7 @@ static void write_buffer(Output *output)
         output->temp = temp_beside(output->scope, output->path);
         output->fd = output->temp->fd;
     }
-    check(output, !output->relay || relay_drain(output->relay));
+    check(output, !output->async || async_drain(output->async));
     check(output, write_all(output->fd, (Str){output->buffer, output->used}));
     output->used = 0;
 }
@@ -154,21 +154,21 @@ static void write_buffer(Output *output)
 static void pass_on_block(Output *output)
 {
     Scope *scope = output->scope;
-    if (output->unfinished_stream && !output->undo.guard) {
-        guard_start(scope);
-        guard_add(scope->guard, &output->undo, spoil_on_signal, output);
+    if (output->unfinished_stream && !output->undo.cleanup) {
+        cleanup_start(scope);
+        cleanup_add(scope->cleanup, &output->undo, spoil_on_signal, output);
         widen_pipe(output->fd);
     }
-    if (output->relay)
-        relay_give(output->relay);
+    if (output->async)
+        async_give(output->async);
     else
         write_buffer(output);
-    if (++output->blocks == BLOCKS_BEFORE_RELAY) {
-        output->relay = relay_start(&output->own, output->fd);
+    if (++output->blocks == BLOCKS_BEFORE_ASYNC) {
+        output->async = async_start(&output->own, output->fd);
         adopt(scope, output); /* now the newest, it is released before its descriptor is closed */
     }
-    if (output->relay)
-        check(output, (output->buffer = relay_take(output->relay)) != NULL);
+    if (output->async)
+        check(output, (output->buffer = async_take(output->async)) != NULL);
     output->used = 0;
 }
 
@@ -198,12 +198,12 @@ bool output_can_rewind(const Output *output)
 void output_rewind(Output *output)
 {
     off_t origin = output->path ? 0 : output->origin;
-    check(output, !output->relay || relay_drain(output->relay));
+    check(output, !output->async || async_drain(output->async));
     output->used = 0;
     /* A device such as /dev/null seeks, but cannot be truncated. */
     if (output->fd >= 0 && (lseek(output->fd, origin, SEEK_SET) < 0 ||
                             (ftruncate(output->fd, origin) != 0 && errno != EINVAL)))
-        fail_errno(output->scope, "write", output->name);
+        fail_errno("write", output->name);
 }
 
 Temp *output_finish(Output *output)
@@ -211,9 +211,9 @@ Temp *output_finish(Output *output)
     write_buffer(output);
     scope_close(&output->own);
     output->unfinished_stream = false;
-    guard_remove(&output->undo);
+    cleanup_remove(&output->undo);
     if (output->temp)
-        temp_close(output->scope, output->temp);
+        temp_close(output->temp);
     return output->temp;
 }
 
@@ -221,7 +221,7 @@ void output_commit(Output *output)
 {
     Temp *file = output_finish(output);
     if (file && !temp_commit(file))
-        fail_errno(output->scope, "replace", output->name);
+        fail_errno("replace", output->name);
 }
 
 void output_save(Scope *scope, const char *path, Str text)

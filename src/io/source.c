@@ -31,7 +31,7 @@ Source *source_open(Scope *scope, const char *path)
     source->fd = standard ? STDIN_FILENO : (*owned = open(path, O_RDONLY | O_CLOEXEC));
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
-        fail_errno(scope, "read", source->name);
+        fail_errno("read", source->name);
     source->seekable = S_ISREG(status.st_mode);
     if (S_ISFIFO(status.st_mode))
         widen_pipe(source->fd);
@@ -56,7 +56,7 @@ static size_t read_descriptor(const Source *source, uint64_t offset, char *into,
                                : read(source->fd, into, size);
     while (got < 0 && errno == EINTR);
     if (got < 0)
-        fail_errno(source->scope, "read", source->name);
+        fail_errno("read", source->name);
     return (size_t)got;
 }
 

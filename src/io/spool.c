@@ -13,7 +13,7 @@ static void spill(Spool *spool, Str bytes)
         unlink(spool->file->path);
         temp_commit(spool->file);
     }
-    file_write(scope, spool->file->fd, bytes, spool->file->path);
+    file_write(spool->file->fd, bytes, spool->file->path);
     spool->spilled += bytes.len;
 }
 
@@ -58,7 +58,7 @@ size_t spool_read(const Spool *spool, uint64_t offset, char *into, size_t size)
         got = pread(spool->file->fd, into, size, (off_t)offset);
     while (got < 0 && errno == EINTR);
     if (got <= 0)
-        fail_errno(spool->tail.scope, "read", spool->file->path);
+        fail_errno("read", spool->file->path);
     return (size_t)got;
 }
 

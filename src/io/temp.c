@@ -33,13 +33,13 @@ static void finalize_temp(void *memory)
         close(temp->fd);
     if (temp->exists)
         temp->undo.run(temp, 0);
-    guard_remove(&temp->undo);
+    cleanup_remove(&temp->undo);
 }
 
 /* One block holds both paths, so that a Temp can move to another scope. */
 static Temp *begin_temp(Scope *scope, char *path, const char *destination)
 {
-    guard_start(scope);
+    cleanup_start(scope);
     size_t size = strlen(path) + 1, more = destination ? strlen(destination) + 1 : 0;
     Temp *temp = alloc_resource(scope, sizeof *temp + size + more, finalize_temp);
     temp->fd = -1;
@@ -47,7 +47,7 @@ static Temp *begin_temp(Scope *scope, char *path, const char *destination)
     if (destination)
         temp->destination = memcpy(temp->path + size, destination, more);
     release(path);
-    guard_enter(scope->guard);
+    cleanup_enter(scope->cleanup);
     return temp;
 }
 
@@ -57,8 +57,8 @@ static bool end_temp(const Scope *scope, Temp *temp, bool created, void (*undo)(
     temp->exists = created;
     temp->undo.run = undo;
     if (created)
-        guard_add(scope->guard, &temp->undo, undo, temp);
-    guard_leave(scope->guard);
+        cleanup_add(scope->cleanup, &temp->undo, undo, temp);
+    cleanup_leave(scope->cleanup);
     return created;
 }
 
@@ -68,10 +68,10 @@ static const char *temp_root(void)
     return root && *root ? root : "/tmp";
 }
 
-static noreturn void fail_temp_root(Scope *scope)
+static noreturn void fail_temp_root(void)
 {
-    fail(scope, "cannot create a temporary file in '%s': %s; set TMPDIR to a writable folder",
-         temp_root(), strerror(errno));
+    fail("cannot create a temporary file in '%s': %s; set TMPDIR to a writable folder", temp_root(),
+         strerror(errno));
 }
 
 /* Unlike mkstemp, this lets the umask decide the permissions, and keeps the suffix. */
@@ -97,7 +97,7 @@ Temp *temp_file(Scope *scope, const char *suffix)
     Temp *temp =
         create_unique(scope, format(scope, "%s/ptxpost-", temp_root()), suffix, 0600, NULL);
     if (!temp)
-        fail_temp_root(scope);
+        fail_temp_root();
     return temp;
 }
 
@@ -105,7 +105,7 @@ Temp *temp_folder(Scope *scope)
 {
     Temp *temp = begin_temp(scope, format(scope, "%s/ptxpost-XXXXXX", temp_root()), NULL);
     if (!end_temp(scope, temp, mkdtemp(temp->path) != NULL, remove_tree))
-        fail_temp_root(scope);
+        fail_temp_root();
     return temp;
 }
 
@@ -116,13 +116,13 @@ Temp *temp_beside(Scope *scope, const char *destination)
     const char *stem = path_beside(scope, destination, ".ptxpost-");
     Temp *temp = create_unique(scope, stem, ".tmp", replaces ? 0600 : 0666, destination);
     if (!temp)
-        fail_errno(scope, "write", destination);
+        fail_errno("write", destination);
     /* Only root may give a file away; anyone else can at best keep its group. */
     if (replaces && fchown(temp->fd, old.st_uid, old.st_gid) != 0 &&
         fchown(temp->fd, (uid_t)-1, old.st_gid) != 0)
         old.st_mode &= 0777;
     if (replaces && fchmod(temp->fd, old.st_mode & 07777) != 0)
-        fail_errno(scope, "keep the permissions of", destination);
+        fail_errno("keep the permissions of", destination);
     return temp;
 }
 
@@ -132,7 +132,7 @@ Temp *temp_new_folder(Scope *scope, const char *path)
     if (end_temp(scope, temp, mkdir(path, 0777) == 0, remove_one))
         return temp;
     if (errno != EEXIST)
-        fail_errno(scope, "create the folder", path);
+        fail_errno("create the folder", path);
     return NULL;
 }
 
@@ -144,12 +144,12 @@ Temp *temp_claim(Scope *scope, const char *path)
     return temp;
 }
 
-void temp_close(Scope *scope, Temp *temp)
+void temp_close(Temp *temp)
 {
     int fd = temp->fd;
     temp->fd = -1;
     if (close(fd) != 0)
-        fail_errno(scope, "write", temp->destination ? temp->destination : temp->path);
+        fail_errno("write", temp->destination ? temp->destination : temp->path);
 }
 
 bool temp_commit(Temp *temp)
@@ -157,7 +157,7 @@ bool temp_commit(Temp *temp)
     if (temp->destination && rename(temp->path, temp->destination) != 0)
         return false;
     temp->exists = false;
-    guard_remove(&temp->undo);
+    cleanup_remove(&temp->undo);
     return true;
 }
 
@@ -176,7 +176,7 @@ void temps_commit(Scope *scope, Temps temps, bool undo)
     Temp **backups = alloc(scope, temps.len * sizeof(Temp *));
     for (size_t i = 0; undo && i < temps.len; i++)
         backups[i] = back_up(scope, temps.at[i]);
-    guard_enter(scope->guard);
+    cleanup_enter(scope->cleanup);
     size_t done = 0;
     while (done < temps.len && temp_commit(temps.at[done]))
         done++;
@@ -189,8 +189,8 @@ void temps_commit(Scope *scope, Temps temps, bool undo)
         else
             temps.at[i]->exists = true; /* a new folder goes when it is released */
     }
-    guard_leave(scope->guard);
+    cleanup_leave(scope->cleanup);
     errno = error;
     if (done < temps.len)
-        fail_errno(scope, "replace", temps.at[done]->destination);
+        fail_errno("replace", temps.at[done]->destination);
 }

@@ -1,7 +1,7 @@
 #include "measure/baseline.h"
 
 #include "io/file.h"
-#include "policy/json.h"
+#include "policy/json_reader.h"
 
 enum { BASELINE_SIZE_MAX = 256 << 20, FORMAT_VERSION = 1 };
 
@@ -30,8 +30,7 @@ static const cJSON *field(Origin origin, const cJSON *object, const char *key,
 {
     const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
     if (!is_right(value))
-        fail(origin.scope,
-             "%s: \"%s\" is missing or wrong; a baseline is the output of 'ptxpost report --format "
+        fail("%s: \"%s\" is missing or wrong; a baseline is the output of 'ptxpost report --format "
              "json'",
              origin.path, key);
     return value;
@@ -47,9 +46,9 @@ static unsigned amount(Origin origin, const cJSON *object, const char *key)
     return (unsigned)field(origin, object, key, is_amount)->valuedouble;
 }
 
-static Reading read_kernel(Origin origin, const cJSON *kernel)
+static Measurement read_kernel(Origin origin, const cJSON *kernel)
 {
-    return (Reading){
+    return (Measurement){
         .taken = true,
         .figures = {.registers = amount(origin, kernel, "registers"),
                     .spill_stores = amount(origin, kernel, "spill_stores"),
@@ -67,15 +66,16 @@ static void read_module(Origin origin, const cJSON *module, Baseline *baseline)
 {
     const cJSON *kernels = field(origin, module, "kernels", cJSON_IsArray), *kernel;
     cJSON_ArrayForEach (kernel, kernels) {
-        Reading reading = read_kernel(origin, kernel);
+        Measurement reading = read_kernel(origin, kernel);
         Digest keys[KEY_COUNT];
         make_keys(keys, field(origin, module, "file", cJSON_IsString)->valuestring,
                   field(origin, module, "arch", cJSON_IsString)->valuestring,
                   field(origin, kernel, "demangled", cJSON_IsString)->valuestring);
         for (size_t i = 0; i < KEY_COUNT; i++) {
             bool added;
-            Reading *slot = map_add(baseline, keys[i], &added);
-            *slot = added ? reading : (Reading){.taken = false}; /* two kernels share this key */
+            Measurement *slot = map_add(baseline, keys[i], &added);
+            *slot =
+                added ? reading : (Measurement){.taken = false}; /* two kernels share this key */
         }
     }
 }
@@ -88,10 +88,9 @@ Baseline baseline_load(Scope *scope, const char *path)
                         ->root,
                 *module;
     if (amount(origin, root, "version") != FORMAT_VERSION)
-        fail(scope,
-             "%s: its format is version %u, and this ptxpost reads version %d; update ptxpost",
+        fail("%s: its format is version %u, and this ptxpost reads version %d; update ptxpost",
              path, amount(origin, root, "version"), FORMAT_VERSION);
-    Baseline baseline = MAP(scope, Reading);
+    Baseline baseline = MAP(scope, Measurement);
     const cJSON *modules = field(origin, root, "modules", cJSON_IsArray);
     cJSON_ArrayForEach (module, modules)
         read_module(origin, module, &baseline);
@@ -99,17 +98,17 @@ Baseline baseline_load(Scope *scope, const char *path)
     return baseline;
 }
 
-Reading baseline_find(const Baseline *baseline, Scope *scope, const char *file, const Target *arch,
-                      const char *kernel)
+Measurement baseline_find(const Baseline *baseline, Scope *scope, const char *file,
+                          const Target *arch, const char *kernel)
 {
     char *name = full_name(scope, kernel);
     Digest keys[KEY_COUNT];
     make_keys(keys, file, arch->name, name);
     release(name);
     for (size_t i = 0; i < KEY_COUNT; i++) {
-        const Reading *reading = map_find(baseline, keys[i]);
+        const Measurement *reading = map_find(baseline, keys[i]);
         if (reading && reading->taken)
             return *reading;
     }
-    return (Reading){.taken = false};
+    return (Measurement){.taken = false};
 }

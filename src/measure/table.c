@@ -38,9 +38,9 @@ static bool is_number(Column column)
     return column > COLUMN_LABEL && column < COLUMN_BAR;
 }
 
-static const char *number_text(Scope *scope, const Reading *reading, Column column)
+static const char *number_text(Scope *scope, const Measurement *reading, Column column)
 {
-    const Figures *f = &reading->figures;
+    const Resources *f = &reading->figures;
     const unsigned numbers[] = {0,
                                 reading->cap,
                                 f->registers,

@@ -13,8 +13,8 @@ static bool pass_comment_text(Window *w, size_t end, bool *warned)
         if (!*odd)
             return false;
         if (!*warned)
-            FLAG_AT(w, RULE_NON_ASCII, window_offset(w),
-                    "non-ASCII text in a comment, which ptxas 12.9 and 13.0 refuse");
+            DIAGNOSE_AT(w, RULE_NON_ASCII, window_offset(w),
+                        "non-ASCII text in a comment, which ptxas 12.9 and 13.0 refuse");
         *warned = true;
         w->pos++;
     }
@@ -66,8 +66,9 @@ static void pass_nuls(Lexer *lex)
     if (rest == w->len)
         lex->padding = (Span){window_offset(w), w->base + end};
     else
-        with_help(FLAG_AT(w, RULE_STRAY_BYTES, window_offset(w), "a NUL byte inside the module"),
-                  "remove it: ptxas 13 refuses it, and ptxas 12 silently ignores all that follows");
+        with_help(
+            DIAGNOSE_AT(w, RULE_STRAY_BYTES, window_offset(w), "a NUL byte inside the module"),
+            "remove it: ptxas 13 refuses it, and ptxas 12 silently ignores all that follows");
     w->pos = end;
 }
 
@@ -91,7 +92,7 @@ static void skip_block_comment(Lexer *lex)
     if (closed)
         w->pos += 2;
     else
-        with_help(flag(w->findings, RULE_SYNTAX, opened, "this comment is never closed"),
+        with_help(diagnose(w->findings, RULE_SYNTAX, opened, "this comment is never closed"),
                   "end it with */");
     w->findings->closed |= !closed;
     release((char *)opened.before.ptr);
@@ -131,12 +132,12 @@ static void skip_line_marker(Lexer *lex)
     while (end == w->limit && window_slide(w));
     Str line = {w->text + w->pos, end - w->pos};
     if (str_starts(line, "#error ptxpost"))
-        with_help(
-            FLAG_AT(w, RULE_SYNTAX, window_offset(w), "this is the output of a failed ptxpost run"),
-            "correct what that run reported, and make the file again");
+        with_help(DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w),
+                              "this is the output of a failed ptxpost run"),
+                  "correct what that run reported, and make the file again");
     else if (end == w->len || !is_line_marker(line))
         with_help(
-            FLAG_AT(w, RULE_SYNTAX, window_offset(w), "PTX has no preprocessor"),
+            DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w), "PTX has no preprocessor"),
             "only line markers, #line N \"file\", may start with #; run cpp on the file first");
     w->pos = end;
 }
@@ -151,11 +152,11 @@ static void skip_stray(Window *w)
 {
     unsigned char c = (unsigned char)w->text[w->pos];
     if (c == '\\')
-        FLAG_AT(w, RULE_SYNTAX, window_offset(w),
-                "a backslash; PTX has no escapes and no line continuation");
+        DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w),
+                    "a backslash; PTX has no escapes and no line continuation");
     else
-        FLAG_AT(w, RULE_STRAY_BYTES, window_offset(w), "%s (byte 0x%02x) outside a comment",
-                c & 0x80 ? "non-ASCII text" : "a control character", c);
+        DIAGNOSE_AT(w, RULE_STRAY_BYTES, window_offset(w), "%s (byte 0x%02x) outside a comment",
+                    c & 0x80 ? "non-ASCII text" : "a control character", c);
     do
         while (w->pos < w->limit && is_stray(w->text[w->pos]))
             w->pos++;

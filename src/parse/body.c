@@ -44,7 +44,7 @@ static bool parse_body_directive(Parser *p, bool labelled)
         return parse_alias(p);
     if (keyword == KW_CALLPROTOTYPE || keyword == KW_CALLTARGETS || keyword == KW_BRANCHTARGETS) {
         if (!labelled)
-            FLAG_TOKEN(p, RULE_SYNTAX, "%s needs a label before it", keyword_name(keyword));
+            DIAGNOSE_TOKEN(p, RULE_SYNTAX, "%s needs a label before it", keyword_name(keyword));
         emit_feature(p, &keywords[keyword].feature);
         return keyword == KW_CALLPROTOTYPE ? parse_prototype(p) : parse_target_list(p);
     }

@@ -13,8 +13,9 @@ bool parse_file(Parser *p)
         return expected(p, "a file name in quotes");
     if (lex_peek(lex) == '"') {
         lex_next(lex);
-        with_help(FLAG_TOKEN(p, RULE_SYNTAX, ".file takes one name, not a directory and a name"),
-                  "llc 14 writes this; give it -dwarf-directory=0");
+        with_help(
+            DIAGNOSE_TOKEN(p, RULE_SYNTAX, ".file takes one name, not a directory and a name"),
+            "llc 14 writes this; give it -dwarf-directory=0");
     }
     for (int i = 0; i < 2 && lex_accept(lex, ','); i++) {
         emit_feature(p, &syntaxes[SYNTAX_FILE_TIMESTAMP]);

@@ -10,7 +10,7 @@ bool starts_variable(Keyword keyword)
 
 /* attribute := ".attribute" "(" one {"," one} ")";  one := ".managed" | ".unified" "(" INT "," INT
  * ")" */
-bool parse_attribute(Parser *p, Shape *shape)
+bool parse_attribute(Parser *p, VarDecl *decl)
 {
     Lexer *lex = &p->lex;
     uint64_t id;
@@ -21,7 +21,7 @@ bool parse_attribute(Parser *p, Shape *shape)
         if (lex->keyword != KW_MANAGED && lex->keyword != KW_UNIFIED)
             return expected(p, ".managed or .unified");
         emit_feature(p, &keywords[lex->keyword].feature);
-        shape->managed |= lex->keyword == KW_MANAGED;
+        decl->managed |= lex->keyword == KW_MANAGED;
         if (lex->keyword == KW_UNIFIED &&
             !(expect(p, '(') && expect_integer(p, &id) && expect(p, ',') &&
               expect_integer(p, &id) && expect(p, ')')))
@@ -35,69 +35,69 @@ static bool parse_alignment(Parser *p, uint64_t *align)
     if (!expect_integer(p, align))
         return false;
     if (!*align || (*align & (*align - 1)))
-        FLAG_TOKEN(p, RULE_INVALID_DECLARATION, "an alignment must be a power of two");
+        DIAGNOSE_TOKEN(p, RULE_INVALID_DECLARATION, "an alignment must be a power of two");
     return true;
 }
 
-static bool parse_space(Parser *p, Shape *shape)
+static bool parse_space(Parser *p, VarDecl *decl)
 {
     uint64_t bank;
-    shape->space = p->lex.keyword;
-    if (shape->space != KW_CONST || !lex_accept(&p->lex, '['))
+    decl->space = p->lex.keyword;
+    if (decl->space != KW_CONST || !lex_accept(&p->lex, '['))
         return true;
     emit_feature(p, &syntaxes[SYNTAX_CONST_BANK]);
     return expect_integer(p, &bank) && expect(p, ']');
 }
 
 /* pointer := ".ptr" [space] [".align" INT], of what is pointed to */
-static bool parse_pointer(Parser *p, Shape *shape)
+static bool parse_pointer(Parser *p, VarDecl *decl)
 {
     Lexer *lex = &p->lex;
     uint64_t align;
-    shape->pointer = true;
+    decl->pointer = true;
     if (lex_peek(lex) == '.') {
         lex_next(lex);
         const KeywordInfo *info = &keywords[lex->keyword];
         if (info->opaque ||
             (info->role == ROLE_SPACE && lex->keyword != KW_PARAM && lex->keyword != KW_REG))
-            shape->pointee = lex->keyword;
+            decl->pointee = lex->keyword;
         else
             lex_back(lex);
     }
     return !lex_accept_keyword(lex, KW_ALIGN) || parse_alignment(p, &align);
 }
 
-static bool parse_specifier(Parser *p, Shape *shape)
+static bool parse_specifier(Parser *p, VarDecl *decl)
 {
     Keyword keyword = p->lex.keyword;
     Role role = keywords[keyword].role;
     emit_feature(p, &keywords[keyword].feature);
-    shape->aligned_late |= keyword == KW_ALIGN && shape->type;
+    decl->aligned_late |= keyword == KW_ALIGN && decl->type;
     if (keyword == KW_ALIGN)
-        return parse_alignment(p, &shape->align);
+        return parse_alignment(p, &decl->align);
     if (keyword == KW_ATTRIBUTE)
-        return parse_attribute(p, shape);
-    if (keyword == KW_PTR && shape->type && !shape->pointer)
-        return parse_pointer(p, shape);
-    if (role == ROLE_SPACE && !shape->space)
-        return parse_space(p, shape);
-    if (role == ROLE_TYPE && !shape->type && shape->space)
-        shape->type = keyword;
-    else if (role == ROLE_VECTOR && !shape->type)
-        shape->lanes = keywords[keyword].size;
+        return parse_attribute(p, decl);
+    if (keyword == KW_PTR && decl->type && !decl->pointer)
+        return parse_pointer(p, decl);
+    if (role == ROLE_SPACE && !decl->space)
+        return parse_space(p, decl);
+    if (role == ROLE_TYPE && !decl->type && decl->space)
+        decl->type = keyword;
+    else if (role == ROLE_VECTOR && !decl->type)
+        decl->lanes = keywords[keyword].size;
     else if (keyword != KW_NONE)
-        return expected(p, shape->type    ? "a name"
-                           : shape->space ? "a type"
-                                          : "a state space, such as .param");
+        return expected(p, decl->type    ? "a name"
+                           : decl->space ? "a type"
+                                         : "a state space, such as .param");
     else if (misplaced(p, "here"))
         return false;
-    else if (!shape->type)
-        shape->type = KW_B8; /* it may have been a new type */
+    else if (!decl->type)
+        decl->type = KW_B8; /* it may have been a new type */
     return true;
 }
 
 /* Passes over specifiers that are spelt as some before were, and that a name follows. */
-static bool recall_specifiers(Parser *p, Shape *shape)
+static bool recall_specifiers(Parser *p, VarDecl *decl)
 {
     Lexer *lex = &p->lex;
     const char *text = lex_text(lex).ptr;
@@ -106,9 +106,9 @@ static bool recall_specifiers(Parser *p, Shape *shape)
         if (!form_key_is(&old->key, form_key(text, old->len)) ||
             !(is_word(text[old->len]) || text[old->len] == '%'))
             continue;
-        Keyword linkage = shape->linkage;
-        *shape = old->shape;
-        shape->linkage = linkage;
+        Keyword linkage = decl->linkage;
+        *decl = old->decl;
+        decl->linkage = linkage;
         lex->span.to = lex->span.from + old->len - 1;
         lex_return_to(lex, lex->span.to);
         return true;
@@ -116,56 +116,56 @@ static bool recall_specifiers(Parser *p, Shape *shape)
     return false;
 }
 
-static void remember_specifiers(Parser *p, uint64_t start, const Shape *shape)
+static void remember_specifiers(Parser *p, uint64_t start, const VarDecl *decl)
 {
     Str text = window_text(&p->lex.in, (Span){start, p->lex.span.to + 1});
     if (text.len <= FORM_LEN_MAX && (str_ends(text, " ") || str_ends(text, "\t")))
         p->specifiers[p->specifiers_read++ % COUNT(p->specifiers)] =
-            (Specifiers){form_key(text.ptr, text.len), text.len, *shape};
+            (Specifiers){form_key(text.ptr, text.len), text.len, *decl};
 }
 
 /* specifiers := {space | ".align" INT | attribute | vector | type | ".ptr"} */
-static bool parse_specifiers(Parser *p, Shape *shape)
+static bool parse_specifiers(Parser *p, VarDecl *decl)
 {
     Lexer *lex = &p->lex;
     uint64_t start = lex->span.from;
     size_t errors = lex->in.findings->errors;
-    if (recall_specifiers(p, shape))
+    if (recall_specifiers(p, decl))
         return true;
-    shape->lanes = 1;
+    decl->lanes = 1;
     for (;; lex_next(lex)) {
-        if (!parse_specifier(p, shape))
+        if (!parse_specifier(p, decl))
             return false;
         if (lex_peek(lex) != '.')
             break;
     }
-    if (!shape->space || !shape->type) {
+    if (!decl->space || !decl->type) {
         lex_next(lex);
-        return expected(p, shape->space ? "a type" : "a state space");
+        return expected(p, decl->space ? "a type" : "a state space");
     }
-    if (!shape->align)
-        shape->align = (uint64_t)keywords[shape->type].size * shape->lanes;
+    if (!decl->align)
+        decl->align = (uint64_t)keywords[decl->type].size * decl->lanes;
     if (lex->in.findings->errors == errors)
-        remember_specifiers(p, start, shape);
+        remember_specifiers(p, start, decl);
     return true;
 }
 
 /* extent := "[" [INT] "]" {"[" INT "]"}, or nothing; a parameter has at most one */
-static bool parse_extent(Parser *p, Shape *shape, bool param)
+static bool parse_extent(Parser *p, VarDecl *decl, bool param)
 {
     Lexer *lex = &p->lex;
     uint64_t count;
-    shape->count = 1;
-    shape->array = false;
-    while (!(param && shape->array) && lex_accept(lex, '[')) {
+    decl->count = 1;
+    decl->array = false;
+    while (!(param && decl->array) && lex_accept(lex, '[')) {
         count = 0;
         if (!lex_accept(lex, ']') && !(expect_integer(p, &count) && expect(p, ']')))
             return false;
-        if (shape->array && !count)
-            FLAG_TOKEN(p, RULE_INVALID_DECLARATION,
-                       "only the first size of an array can be left out");
-        shape->count *= shape->array && !count ? 1 : count;
-        shape->array = true;
+        if (decl->array && !count)
+            DIAGNOSE_TOKEN(p, RULE_INVALID_DECLARATION,
+                           "only the first size of an array can be left out");
+        decl->count *= decl->array && !count ? 1 : count;
+        decl->array = true;
     }
     return true;
 }
@@ -173,24 +173,24 @@ static bool parse_extent(Parser *p, Shape *shape, bool param)
 static bool parse_param(Parser *p, Function *function, bool result)
 {
     Lexer *lex = &p->lex;
-    Shape *shape = &PUSH(lex->in.scope, function->params);
-    *shape = (Shape){0};
+    VarDecl *decl = &PUSH(lex->in.scope, function->params);
+    *decl = (VarDecl){0};
     if (lex_next(lex) != TOKEN_KEYWORD)
         return expected(p, "a parameter, starting with .param");
-    if (!parse_specifiers(p, shape) || !expect_name_or_sink(p, "a parameter name"))
+    if (!parse_specifiers(p, decl) || !expect_name_or_sink(p, "a parameter name"))
         return false;
     uint64_t name = lex->span.from;
-    if (!function->entry && shape->space == KW_PARAM)
+    if (!function->entry && decl->space == KW_PARAM)
         emit_feature(p, &syntaxes[SYNTAX_FUNC_PARAM_SPACE]);
     if (!p->depth)
         emit_name(p, EVENT_LOCAL, 1);
-    if (!parse_extent(p, shape, true))
+    if (!parse_extent(p, decl, true))
         return false;
-    const char *fault = param_fault(shape, function->entry, !result && lex_peek(lex) != ',');
-    shape->name = name;
+    const char *fault = param_fault(decl, function->entry, !result && lex_peek(lex) != ',');
+    decl->name = name;
     if (fault)
-        FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name, "%s", fault);
-    else if (!shape->count)
+        DIAGNOSE_AT(&lex->in, RULE_INVALID_DECLARATION, name, "%s", fault);
+    else if (!decl->count)
         emit_feature(p, &syntaxes[SYNTAX_UNSIZED_PARAM]);
     return true;
 }
@@ -257,7 +257,7 @@ static bool parse_initialiser(Parser *p)
 }
 
 /* variable := NAME ("<" INT ">" | extent) ["=" initialiser] */
-static bool parse_variable(Parser *p, Shape shape)
+static bool parse_variable(Parser *p, VarDecl decl)
 {
     Lexer *lex = &p->lex;
     uint64_t count;
@@ -267,35 +267,35 @@ static bool parse_variable(Parser *p, Shape shape)
     lex->in.hold = name.from;
     if (p->depth)
         emit_name(p, EVENT_LOCAL, p->depth);
-    else if (shape.space == KW_LOCAL || shape.space == KW_REG)
+    else if (decl.space == KW_LOCAL || decl.space == KW_REG)
         emit_feature(p, &syntaxes[SYNTAX_MODULE_LOCAL]);
     bool several = lex_accept(lex, '<');
-    shape.count = 1;
-    if (several ? !expect_integer(p, &count) || !expect(p, '>') : !parse_extent(p, &shape, false))
+    decl.count = 1;
+    if (several ? !expect_integer(p, &count) || !expect(p, '>') : !parse_extent(p, &decl, false))
         return false;
-    shape.initialised = lex_accept(lex, '=');
-    const char *fault = variable_fault(&shape, p->depth);
+    decl.initialised = lex_accept(lex, '=');
+    const char *fault = variable_fault(&decl, p->depth);
     if (fault)
-        FLAG_AT(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
+        DIAGNOSE_AT(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
     if (!p->depth)
         emit(p, &(Event){.kind = EVENT_VARIABLE,
                          .span = name,
                          .text = window_text(&lex->in, name),
                          .number = several,
-                         .shape = &shape});
+                         .decl = &decl});
     lex->in.hold = NO_HOLD;
-    return !shape.initialised || parse_initialiser(p);
+    return !decl.initialised || parse_initialiser(p);
 }
 
 /* variables := specifiers variable {"," variable} ";" */
 bool parse_variables(Parser *p, Keyword linkage)
 {
-    Shape shape = {.linkage = linkage};
+    VarDecl decl = {.linkage = linkage};
     uint64_t start = p->lex.in.hold = p->lex.span.from;
     size_t errors = p->lex.in.findings->errors;
-    if (!parse_specifiers(p, &shape))
+    if (!parse_specifiers(p, &decl))
         return false;
-    Shape single = shape;
+    VarDecl single = decl;
     single.count = 1;
     if (p->depth && p->lex.in.findings->errors == errors && !variable_fault(&single, true))
         forms_add(p->forms,
@@ -304,7 +304,7 @@ bool parse_variables(Parser *p, Keyword linkage)
     if (lex_accept(&p->lex, ';'))
         return true; /* ptxas lets the list be empty */
     do
-        if (!parse_variable(p, shape))
+        if (!parse_variable(p, decl))
             return false;
     while (lex_accept(&p->lex, ','));
     return expect(p, ';');

@@ -14,10 +14,10 @@ Tuning function_tuning(const Function *function)
 uint32_t function_signature(const Function *function)
 {
     Digest digest = digest_with((Digest){1, 1}, function->results);
-    EACH (const Shape, shape, function->params) {
+    EACH (const VarDecl, decl, function->params) {
         uint64_t kind =
-            shape->space | shape->type << 8 | shape->lanes << 16 | (unsigned)shape->array << 24;
-        digest = digest_with(digest_with(digest, kind | shape->align << 32), shape->count);
+            decl->space | decl->type << 8 | decl->lanes << 16 | (unsigned)decl->array << 24;
+        digest = digest_with(digest_with(digest, kind | decl->align << 32), decl->count);
     }
     uint64_t directives = 0; /* a sum, since they may come in either order */
     EACH (const Directive, directive, function->directives)

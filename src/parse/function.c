@@ -49,12 +49,13 @@ static bool parse_operand(Parser *p, Setting *setting)
     if (setting->keyword == KW_LANGUAGE && lex_peek(lex) == '"') {
         lex_next(lex);
         if (!p->newer && !language_exists(window_text(&lex->in, unquoted(lex->span))))
-            FLAG_TOKEN(p, RULE_INVALID_VALUE, "unknown language %.*s", WORD_ARG(lex_text(lex)));
+            DIAGNOSE_TOKEN(p, RULE_INVALID_VALUE, "unknown language %.*s", WORD_ARG(lex_text(lex)));
     } else if (!expect_integer(p, &value)) {
         return false;
     }
     if (value > UINT32_MAX) {
-        FLAG_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits", WORD_ARG(lex_text(lex)));
+        DIAGNOSE_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits",
+                       WORD_ARG(lex_text(lex)));
         return true;
     }
     /* Of a longer list of languages, the largest stands for the rest. */
@@ -86,8 +87,8 @@ static bool parse_directive(Parser *p, Function *function)
         directive.operands.to = directive.span.to = lex->span.to;
     }
     if (seen && lex_accept(lex, ',')) {
-        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "%s takes at most %u number%s",
-                             keyword_name(directive.setting.keyword), most, plural(most)),
+        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "%s takes at most %u number%s",
+                                 keyword_name(directive.setting.keyword), most, plural(most)),
                   "remove what is too much; directives need no comma between them");
         skip_operands(p);
     }
@@ -105,8 +106,8 @@ static void check_order(Parser *p, const Function *function)
         return;
     Keyword last = function->directives.at[function->directives.len - 1].setting.keyword;
     if (keywords[last].rank > keywords[keyword].rank)
-        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "%s cannot come after %s", keyword_name(keyword),
-                             keyword_name(last)),
+        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "%s cannot come after %s", keyword_name(keyword),
+                                 keyword_name(last)),
                   "put it first");
 }
 
@@ -124,9 +125,9 @@ static bool ends_declaration(Parser *p, const Function *function)
     bool slip = lex->kind == '{' || keywords[lex->keyword].role == ROLE_DIRECTIVE;
     const char *name = keyword_name(last->setting.keyword);
     if (slip)
-        with_help(FLAG_AT(&lex->in, RULE_SYNTAX, at, "a ';' after %s", name), "remove it");
+        with_help(DIAGNOSE_AT(&lex->in, RULE_SYNTAX, at, "a ';' after %s", name), "remove it");
     else
-        with_help(FLAG_AT(&lex->in, RULE_SYNTAX, last->span.from, "%s on a declaration", name),
+        with_help(DIAGNOSE_AT(&lex->in, RULE_SYNTAX, last->span.from, "%s on a declaration", name),
                   "only the definition takes directives");
     return !slip;
 }
@@ -173,7 +174,7 @@ static bool parse_directives(Parser *p, Function *function)
 static bool parse_signature(Parser *p, Function *function, Buf *name)
 {
     Lexer *lex = &p->lex;
-    Shape attributes = {0};
+    VarDecl attributes = {0};
     if (!function->entry && lex_accept_keyword(lex, KW_ATTRIBUTE) &&
         !parse_attribute(p, &attributes))
         return false;
@@ -209,10 +210,10 @@ bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
                            .directives = {function->directives.at, 0, function->directives.cap}};
     if (!parse_signature(p, function, &p->function_name) || !parse_directives(p, function))
         return false;
-    EACH (const Shape, shape, function->params) {
-        const char *fault = function->defined ? defined_param_fault(shape, function->entry) : NULL;
+    EACH (const VarDecl, decl, function->params) {
+        const char *fault = function->defined ? defined_param_fault(decl, function->entry) : NULL;
         if (fault)
-            FLAG_AT(&p->lex.in, RULE_INVALID_DECLARATION, shape->name, "%s", fault);
+            DIAGNOSE_AT(&p->lex.in, RULE_INVALID_DECLARATION, decl->name, "%s", fault);
     }
     emit(p, &(Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
     p->lex.in.hold = NO_HOLD;
@@ -227,8 +228,8 @@ bool parse_prototype(Parser *p)
     bool nameless = p->lex.keyword == KW_CALLPROTOTYPE;
     bool good = parse_signature(p, &function, &p->name) && parse_directives(p, &function);
     if (good && nameless && strcmp(function.name, "_") != 0)
-        with_help(FLAG_AT(&p->lex.in, RULE_SYNTAX, function.name_span.from,
-                          "a .callprototype has no name"),
+        with_help(DIAGNOSE_AT(&p->lex.in, RULE_SYNTAX, function.name_span.from,
+                              "a .callprototype has no name"),
                   "write _ in its place");
     EACH (const Directive, directive, function.directives)
         emit(p, &(Event){.kind = EVENT_FEATURE,

@@ -25,9 +25,9 @@ bool expected(Parser *p, const char *what)
 {
     Finding *finding =
         p->lex.kind == TOKEN_END
-            ? FLAG_TOKEN(p, RULE_SYNTAX, "expected %s, found the end of the input", what)
-            : FLAG_TOKEN(p, RULE_SYNTAX, "expected %s, found '%.*s'", what,
-                         WORD_ARG(lex_text(&p->lex)));
+            ? DIAGNOSE_TOKEN(p, RULE_SYNTAX, "expected %s, found the end of the input", what)
+            : DIAGNOSE_TOKEN(p, RULE_SYNTAX, "expected %s, found '%.*s'", what,
+                             WORD_ARG(lex_text(&p->lex)));
     with_help(finding, "%s", advice_on(p, what));
     p->lex.in.findings->closed |= p->lex.kind == TOKEN_END;
     p->broken = true;
@@ -57,7 +57,7 @@ bool expect_name(Parser *p, const char *what)
     p->name_end = p->lex.span.to;
     if (!str_is(name, "WARP_SZ") && !str_is(name, "function_name") && !str_is(name, "inlined_at"))
         return true;
-    with_help(FLAG_TOKEN(p, RULE_SYNTAX, "'%.*s' is a reserved word", STR_ARG(name)),
+    with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "'%.*s' is a reserved word", STR_ARG(name)),
               "choose another name");
     return true;
 }
@@ -83,18 +83,18 @@ bool misplaced(Parser *p, const char *here)
         return false;
     }
     if (keyword == KW_NONE && p->lex.span.from == p->name_end) {
-        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
+        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
                   "rename the symbol; '_' and '$' are allowed");
         return true;
     }
     if (keyword == KW_NONE) {
         const char *nearest = keyword_nearest(word);
-        with_help(FLAG_TOKEN(p, RULE_SYNTAX, "unknown directive '%.*s'", WORD_ARG(word)),
+        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "unknown directive '%.*s'", WORD_ARG(word)),
                   nearest ? "did you mean %s?" : "remove it", nearest);
         return true;
     }
     Finding *finding =
-        FLAG_TOKEN(p, RULE_SYNTAX, "%s is not allowed %s", keyword_name(keyword), here);
+        DIAGNOSE_TOKEN(p, RULE_SYNTAX, "%s is not allowed %s", keyword_name(keyword), here);
     if (keywords[keyword].role == ROLE_DIRECTIVE)
         with_help(finding, "it goes between the parameters and the body of %s",
                   keywords[keyword].where & IN_ENTRY_HEADER ? "a kernel's definition" : "a .func");

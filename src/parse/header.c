@@ -42,7 +42,7 @@ static bool refuse(Parser *p, const char *what, const char *advice)
     Findings *findings = p->lex.in.findings;
     *findings = (Findings){.scope = findings->scope, .lint = findings->lint};
     Place start = {.file = p->lex.in.source->name, .line = 1, .column = 1};
-    with_help(flag(findings, RULE_NOT_PTX, start, "the input is %s", what), "%s", advice);
+    with_help(diagnose(findings, RULE_NOT_PTX, start, "the input is %s", what), "%s", advice);
     findings->closed = true;
     return false;
 }
@@ -64,7 +64,7 @@ static bool identify(Parser *p, Str start)
                       "if it comes from a pipe, the program before ptxpost has probably failed");
     if (p->lex.keyword == KW_NONE)
         return refuse(p, "not PTX: it does not start with .version", rules[RULE_NOT_PTX].fix);
-    FLAG_TOKEN(p, RULE_MODULE_HEADER, "the module does not start with .version");
+    DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, "the module does not start with .version");
     lex_back(&p->lex);
     return true;
 }
@@ -80,8 +80,8 @@ static void parse_version(Parser *p)
     p->header.version_span = lex->span;
     p->newer = p->header.version > version_latest();
     if (!p->header.version)
-        with_help(FLAG_TOKEN(p, RULE_MODULE_HEADER,
-                             "expected a version such as 8.0 right after .version"),
+        with_help(DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER,
+                                 "expected a version such as 8.0 right after .version"),
                   "write the major and the minor number, on the same line: '.version 8.0'");
     if (lex->kind != TOKEN_NUMBER)
         lex_back(lex);
@@ -132,10 +132,11 @@ static void parse_address_size(Parser *p)
     if (!expect_integer(p, &bits))
         return;
     if (bits == 32)
-        FLAG_TOKEN(p, RULE_ADDRESS_SIZE_32,
-                   "32-bit addresses, which ptxas refuses from CUDA 12.9 on");
+        DIAGNOSE_TOKEN(p, RULE_ADDRESS_SIZE_32,
+                       "32-bit addresses, which ptxas refuses from CUDA 12.9 on");
     else if (bits != 64)
-        with_help(FLAG_TOKEN(p, RULE_MODULE_HEADER, ".address_size must be 32 or 64"), "write 64");
+        with_help(DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, ".address_size must be 32 or 64"),
+                  "write 64");
 }
 
 /* header := version target {target} [address-size] */
@@ -166,7 +167,7 @@ bool parse_header(Parser *p, bool optional)
         skip_semicolon(p);
     if (!p->header.words.len && !p->broken && p->header.version) {
         lex_next(lex);
-        FLAG_TOKEN(p, RULE_MODULE_HEADER, "expected .target after .version");
+        DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, "expected .target after .version");
         lex_back(lex);
     }
     emit(p,

@@ -87,15 +87,15 @@ static void check_string(Lexer *lex)
     Str text = lex_text(lex);
     const char *odd = find_odd(text);
     if (text.len < 2 || !str_ends(text, "\"")) {
-        with_help(FLAG_AT(w, RULE_SYNTAX, lex->span.from, "this string is never closed"),
+        with_help(DIAGNOSE_AT(w, RULE_SYNTAX, lex->span.from, "this string is never closed"),
                   "a string ends at the next double quote; PTX has no escapes");
         w->findings->closed = true;
     } else if (odd) {
         /* ptxas takes what follows "//" for a comment here, even in a string. */
         bool comment = *odd && str_find((Str){text.ptr, (size_t)(odd - text.ptr)}, "//");
-        FLAG_AT(w, comment ? RULE_NON_ASCII : RULE_STRAY_BYTES, window_offset_of(w, odd),
-                "%s in a string, which ptxas 12.9 and 13.0 refuse",
-                *odd ? "non-ASCII text" : "a NUL");
+        DIAGNOSE_AT(w, comment ? RULE_NON_ASCII : RULE_STRAY_BYTES, window_offset_of(w, odd),
+                    "%s in a string, which ptxas 12.9 and 13.0 refuse",
+                    *odd ? "non-ASCII text" : "a NUL");
     }
 }
 

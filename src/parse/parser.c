@@ -28,7 +28,7 @@ void parser_forget_forms(Parser *p)
 
 static bool refuse_second_module(Parser *p)
 {
-    with_help(FLAG_TOKEN(p, RULE_NOT_PTX, "a second module starts here"),
+    with_help(DIAGNOSE_TOKEN(p, RULE_NOT_PTX, "a second module starts here"),
               "keep one module in each file; cuobjdump -xptx all writes them that way");
     p->lex.in.findings->closed = true;
     return true;

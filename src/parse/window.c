@@ -114,7 +114,8 @@ Place window_place(const Window *w, uint64_t offset)
                    .before = {w->text + pos - before, before},
                    .after = {w->text + pos, min_size(after, EXCERPT_SIDE)},
                    .clipped_before = (before < pos - start),
-                   .clipped_after = (after > EXCERPT_SIDE)};
+                   .clipped_after = (after > EXCERPT_SIDE),
+                   .subject = w->subject};
 }
 
 static void discard(Window *w, size_t count)
@@ -134,8 +135,8 @@ bool window_slide(Window *w)
     uint64_t keep = w->hold < window_offset(w) ? w->hold : window_offset(w);
     size_t first = (size_t)(keep - w->base);
     if (w->len - first > HELD_MAX + w->source->chunk) {
-        FLAG_AT(w, RULE_LIMIT_EXCEEDED, keep, "what starts here is longer than the limit of %d MiB",
-                HELD_MAX >> 20);
+        DIAGNOSE_AT(w, RULE_LIMIT_EXCEEDED, keep,
+                    "what starts here is longer than the limit of %d MiB", HELD_MAX >> 20);
         w->findings->closed = true;
     }
     w->ended = w->findings->closed;

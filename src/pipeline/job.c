@@ -5,7 +5,7 @@
  */
 #include "pipeline/pass.h"
 
-#include "rewrite/inject.h"
+#include "rewrite/inject_plan.h"
 
 /* A guess; with the target right, for "when"; with the version and the pragmas right; to write. */
 enum { READINGS_MAX = 5 };
@@ -38,13 +38,13 @@ static bool guess_may_be_wrong(Scope *scope, const Job *job)
 static Plan first_plan(Scope *scope, const Job *job)
 {
     const Policy *policy = job->setup->policy;
-    const Piece *piece = job->piece;
+    const Submodule *piece = job->piece;
     Plan plan = {.heading = {.target = policy->target, .target_cause = policy->target_cause},
                  .pragmas = MAP(scope, char)};
     if (piece) {
-        plan.heading = (Heading){.target = piece->target,
-                                 .target_cause = piece->target_cause,
-                                 .debug_cause = piece->debug_cause};
+        plan.heading = (ModuleTarget){.target = piece->target,
+                                      .target_cause = piece->target_cause,
+                                      .debug_cause = piece->debug_cause};
         plan.cuts = piece->cuts;
     }
     if (policy->no_debug)
@@ -62,14 +62,14 @@ static void restart(const Job *job)
         job->observer.restart(job->observer.context);
 }
 
-static bool same_target(const Heading *a, const Heading *b)
+static bool same_target(const ModuleTarget *a, const ModuleTarget *b)
 {
     return a->target == b->target && !a->target_cause == !b->target_cause;
 }
 
 static bool went_right(const Pass *pass)
 {
-    const Heading *used = &pass->outcome.result;
+    const ModuleTarget *used = &pass->outcome.result;
     return same_target(used, &pass->wanted) && used->version == pass->wanted.version &&
            !pass->stale;
 }
@@ -99,7 +99,7 @@ static Outcome read_until_right(Scope *scope, const Job *job, Plan *plan, bool c
         plan->heading = pass.wanted;
         release(attempt);
     }
-    fail(scope, "'%s' changed while it was being read", job->source->name);
+    fail("'%s' changed while it was being read", job->source->name);
 }
 
 Outcome job_run(Scope *scope, const Job *job)

@@ -1,12 +1,11 @@
 /* One kernel in a pass: what the policy wants of it, the edits, and the checks on the result. */
 #include "pipeline/pass.h"
 
-#include "rewrite/kernel.h"
+#include "rewrite/kernel_edit.h"
 
 static Digest pragma_key(const Pass *pass, Str text)
 {
-    return digest_with(digest_of(str_of(pass->outcome.findings->subject.kernel)),
-                       digest_of(text).low);
+    return digest_with(digest_of(str_of(pass->editor->in->subject.kernel)), digest_of(text).low);
 }
 
 void pass_pragma(Pass *pass, Str text)
@@ -30,21 +29,21 @@ static void add_pragma(Pass *pass, const Window *in, const Function *function, c
 }
 
 /* A replacement with no tuning directives of its own keeps those of the kernel it replaces. */
-static const Heirloom *heirloom_of(const Pass *pass, const Function *function)
+static const InheritedAttrs *inherited_by(const Pass *pass, const Function *function)
 {
     EACH (const Directive, directive, function->directives)
         if (keywords[directive->setting.keyword].settable)
             return NULL;
-    return pass->cut ? pass->cut->heirloom : NULL;
+    return pass->cut ? pass->cut->inherited : NULL;
 }
 
-static void inherit(Wanted *wanted, const Heirloom *heirloom)
+static void inherit(Wanted *wanted, const InheritedAttrs *inherited)
 {
     static const char cause[] = "the kernel that it replaces";
     for (size_t keyword = 0; keyword < DIRECTIVE_END; keyword++)
-        if (!wanted->causes[keyword] && heirloom->tuning.of[keyword].keyword &&
+        if (!wanted->causes[keyword] && inherited->tuning.of[keyword].keyword &&
             keyword != KW_LANGUAGE) {
-            wanted->tuning.of[keyword] = heirloom->tuning.of[keyword];
+            wanted->tuning.of[keyword] = inherited->tuning.of[keyword];
             wanted->causes[keyword] = cause;
         }
     if (!wanted->causes[KW_PRAGMA])
@@ -53,7 +52,7 @@ static void inherit(Wanted *wanted, const Heirloom *heirloom)
 
 static void agree_on_target(Pass *pass, const Event *event, const Wanted *wanted)
 {
-    Heading *agreed = &pass->wanted;
+    ModuleTarget *agreed = &pass->wanted;
     if (!wanted->target || pass->job->piece || pass->job->survey)
         return;
     if (!agreed->target_cause) {
@@ -65,10 +64,10 @@ static void agree_on_target(Pass *pass, const Event *event, const Wanted *wanted
     } else if (agreed->target != wanted->target && !pass->mixed) {
         pass->mixed = true;
         with_cause(
-            FLAG_AT(event->in, RULE_MIXED_TARGETS, event->span.from,
-                    "its target is %s, but '%.100s' gets %s from %s, and a module has only one",
-                    wanted->target->name, pass->first_kernel, agreed->target->name,
-                    agreed->target_cause),
+            DIAGNOSE_AT(event->in, RULE_MIXED_TARGETS, event->span.from,
+                        "its target is %s, but '%.100s' gets %s from %s, and a module has only one",
+                        wanted->target->name, pass->first_kernel, agreed->target->name,
+                        agreed->target_cause),
             wanted->target_cause);
     }
 }
@@ -89,17 +88,17 @@ static void check_result(Pass *pass, const Window *in, const Function *function,
 void pass_kernel(Pass *pass, const Event *event, const Function *function)
 {
     const Window *in = event->in;
-    const Heirloom *heirloom = heirloom_of(pass, function);
-    Tuning before = heirloom ? heirloom->tuning : function_tuning(function);
+    const InheritedAttrs *inherited = inherited_by(pass, function);
+    Tuning before = inherited ? inherited->tuning : function_tuning(function);
     Wanted *wanted = matcher_run(pass->matcher, function->name, &before);
     pass->outcome.kernels++;
-    in->findings->subject = (Subject){function->name, wanted->allow};
+    event->in->subject = (Subject){function->name, wanted->allow};
     agree_on_target(pass, event, wanted);
 
     pass->added.len = 0;
-    if (heirloom)
-        inherit(wanted, heirloom);
-    if (heirloom && heirloom->nounroll)
+    if (inherited)
+        inherit(wanted, inherited);
+    if (inherited && inherited->nounroll)
         add_pragma(pass, in, function, "nounroll");
     EACH (const char *, text, wanted->pragmas)
         add_pragma(pass, in, function, *text);

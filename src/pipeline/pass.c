@@ -1,25 +1,25 @@
 #include "pipeline/pass.h"
 
 #include "base/escape.h"
-#include "rewrite/header.h"
+#include "rewrite/header_edit.h"
 
 static void report_drift(void *context, Place place, Str old, Str new, const char *cause)
 {
     Findings *findings = ((Pass *)context)->outcome.findings;
     Finding *finding =
-        !old.len   ? flag(findings, RULE_POLICY_DRIFT, place,
-                          "the policy wants %.*s, which is missing", STR_ARG(new))
-        : !new.len ? flag(findings, RULE_POLICY_DRIFT, place,
-                          "found %.*s, which the policy removes", STR_ARG(old))
-                   : flag(findings, RULE_POLICY_DRIFT, place,
-                          "found %.*s, but the policy wants %.*s", STR_ARG(old), STR_ARG(new));
+        !old.len   ? diagnose(findings, RULE_POLICY_DRIFT, place,
+                              "the policy wants %.*s, which is missing", STR_ARG(new))
+        : !new.len ? diagnose(findings, RULE_POLICY_DRIFT, place,
+                              "found %.*s, which the policy removes", STR_ARG(old))
+                   : diagnose(findings, RULE_POLICY_DRIFT, place,
+                              "found %.*s, but the policy wants %.*s", STR_ARG(old), STR_ARG(new));
     with_cause(finding, cause);
 }
 
 static void log_change(void *context, Place place, Str old, Str new, const char *cause)
 {
     const Pass *pass = context;
-    const char *kernel = pass->outcome.findings->subject.kernel;
+    const char *kernel = place.subject.kernel;
     Buf line = {.scope = pass->scope};
     buf_printf(&line, "%s:%zu: ", place.file, (size_t)place.line);
     if (kernel) {
@@ -41,14 +41,14 @@ static void on_header(Pass *pass, const Event *event)
     const Job *job = pass->job;
     const Policy *policy = job->setup->policy;
     const Header *header = event->header;
-    Heading input = {.version = header->version, .target = header->target},
-            heading = pass->plan->heading;
+    ModuleTarget input = {.version = header->version, .target = header->target},
+                 heading = pass->plan->heading;
     if (!heading.target_cause)
         heading.target = input.target;
     /* The guess is that nothing in the module needs more than its target, or than it had. */
     Floor guess = {.all = heading.target ? heading.target->since : input.version};
     if (!heading.version)
-        heading_settle(&heading, policy, input.version, guess);
+        module_target_settle(&heading, policy, input.version, guess);
     pass->outcome.input = input;
     pass->outcome.result = heading;
     pass->matcher = matcher_new(pass->outcome.findings->scope, policy, job->path, heading.target);
@@ -60,8 +60,8 @@ static void on_stray(const Pass *pass, const Event *event)
 {
     const char *what = event->span.from ? "trailing NUL" : "byte order mark";
     if (pass->job->setup->lint_input) {
-        with_help(FLAG_AT(event->in, RULE_STRAY_BYTES, event->span.from,
-                          "a %s, which ptxas refuses", what),
+        with_help(DIAGNOSE_AT(event->in, RULE_STRAY_BYTES, event->span.from,
+                              "a %s, which ptxas refuses", what),
                   "'ptxpost apply -i' removes it");
         return;
     }
@@ -73,9 +73,9 @@ static void on_stray(const Pass *pass, const Event *event)
 static Function with_inherited_linkage(const Pass *pass, const Function *function)
 {
     Function result = *function;
-    const Heirloom *heirloom = pass->cut ? pass->cut->heirloom : NULL;
-    if (heirloom && heirloom->linkage != function->linkage) {
-        result.linkage = heirloom->linkage;
+    const InheritedAttrs *inherited = pass->cut ? pass->cut->inherited : NULL;
+    if (inherited && inherited->linkage != function->linkage) {
+        result.linkage = inherited->linkage;
         editor_replace(
             pass->editor, function->linkage_span,
             str_of(result.linkage ? format(pass->scope, "%s ", keyword_name(result.linkage)) : ""));
@@ -96,7 +96,7 @@ static void on_function(Pass *pass, const Event *event)
 
 static void on_other(Pass *pass, const Event *event)
 {
-    Subject *subject = &pass->outcome.findings->subject;
+    Subject *subject = &event->in->subject;
     if (event->kind == EVENT_TARGET) {
         rewrite_header(pass->editor, event->header, &pass->outcome.result);
     } else if (event->kind == EVENT_PRAGMA && subject->kernel) {
@@ -109,7 +109,7 @@ static void on_other(Pass *pass, const Event *event)
     if (event->kind != EVENT_BODY_END)
         return;
     /* A form that one kernel is allowed must be reported again for the next. */
-    if (subject->allowed)
+    if (!ruleset_is_empty(subject->allowed))
         parser_forget_forms(pass->parser);
     *subject = (Subject){0};
 }
@@ -134,7 +134,7 @@ void pass_event(void *context, const Event *event)
 
 static void parse_items(Pass *pass)
 {
-    const Cuts *cuts = &pass->plan->cuts;
+    const ItemEdits *cuts = &pass->plan->cuts;
     size_t next = 0;
     do
         while (next < cuts->len && cuts->at[next].after <= window_offset(&pass->parser->lex.in))
@@ -148,7 +148,7 @@ static void conclude(Pass *pass)
     const Job *job = pass->job;
     const Setup *setup = job->setup;
     Validator *validator = pass->validator;
-    Heading *wanted = &pass->wanted;
+    ModuleTarget *wanted = &pass->wanted;
     if (!wanted->target_cause) {
         wanted->target = job->piece ? job->piece->target : setup->policy->target;
         wanted->target_cause = job->piece ? job->piece->target_cause : setup->policy->target_cause;
@@ -157,7 +157,7 @@ static void conclude(Pass *pass)
         wanted->target = outcome->input.target;
     wanted->debug_cause = outcome->result.debug_cause;
     Floor floor = validator_floor(validator, wanted);
-    heading_settle(wanted, setup->policy, outcome->input.version, floor);
+    module_target_settle(wanted, setup->policy, outcome->input.version, floor);
     outcome->lowest = uses_unknown(&validator->uses, wanted) ? 0 : version_round_up(floor.all);
     outcome->debug = validator->options & 1U << OPTION_DEBUG;
     outcome->usage = pass->matcher->usage;
@@ -190,7 +190,6 @@ void pass_run(Pass *pass, Scope *scope, const Job *job, Plan *plan)
     if (parse_header(parser, false)) {
         parse_items(pass);
         editor_copy_to(&editor, window_offset(&parser->lex.in));
-        findings->subject = (Subject){0};
         conclude(pass);
     }
     pass->outcome.changed = editor.changed;

@@ -6,7 +6,7 @@
 static const char cause[] = "\"inject\"";
 
 /* The file from the start of the item's line on, and in `*item` where the item is in that. */
-static Source *injected_source(Scope *scope, const Cut *cut, Span *item)
+static Source *injected_source(Scope *scope, const ItemEdit *cut, Span *item)
 {
     const Injected *injected = cut->injected;
     size_t start = (size_t)injected->span.from;
@@ -26,13 +26,13 @@ static Source *injected_source(Scope *scope, const Cut *cut, Span *item)
 
 static void require(const Pass *pass, const Injected *injected, Use use)
 {
-    Use *noted = uses_note(&pass->validator->uses, use);
+    Use *noted = uses_note(&pass->validator->uses, use, (RuleSet){0});
     if (noted)
         noted->place = injected->place;
 }
 
 /* What the item needs without saying so itself: its file's header, and an inherited linkage. */
-static void require_surroundings(const Pass *pass, const Cut *cut)
+static void require_surroundings(const Pass *pass, const ItemEdit *cut)
 {
     const Injected *injected = cut->injected;
     if (injected->version)
@@ -42,13 +42,13 @@ static void require_surroundings(const Pass *pass, const Cut *cut)
                                     injected->target ? injected->target->name : "injected",
                                     injected->path)),
                       .target = injected->target, .version = injected->version});
-    if (cut->heirloom)
+    if (cut->inherited)
         require(pass, injected,
-                (Use){USE_FEATURE, .feature = &keywords[cut->heirloom->linkage].feature});
+                (Use){USE_FEATURE, .feature = &keywords[cut->inherited->linkage].feature});
 }
 
 /* The injected item, as the policy leaves it. */
-static Str render(Pass *pass, Scope *scope, const Cut *cut)
+static Str render(Pass *pass, Scope *scope, const ItemEdit *cut)
 {
     Buf text = {.scope = scope};
     Parser *outer_parser = pass->parser;
@@ -116,16 +116,16 @@ static bool is_unchanged(Scope *scope, const Window *in, Span old, Str new)
 }
 
 /* ptxas and nvlink accept the sections, which are still right about all the other functions. */
-static void check_debug_info(const Pass *pass, const Cut *cut)
+static void check_debug_info(const Pass *pass, const ItemEdit *cut)
 {
     if (cut->drops_body && (pass->validator->options & 1U << OPTION_DEBUG))
-        with_help(FLAG_AT(pass->editor->in, RULE_INCOMPLETE_DEBUG_INFO, cut->old.from,
-                          "the debug sections go on describing the '%.60s' that is replaced",
-                          cut->injected->name),
+        with_help(DIAGNOSE_AT(pass->editor->in, RULE_INCOMPLETE_DEBUG_INFO, cut->old.from,
+                              "the debug sections go on describing the '%.60s' that is replaced",
+                              cut->injected->name),
                   "in the source, only declare the function; or compile with -lineinfo");
 }
 
-static void inject(Pass *pass, const Cut *cut)
+static void inject(Pass *pass, const ItemEdit *cut)
 {
     Scope *scope = scope_child(pass->scope);
     const Window *in = pass->editor->in;
@@ -133,8 +133,8 @@ static void inject(Pass *pass, const Cut *cut)
     Buf text = {.scope = scope};
     add_lines(&text, inserted ? STR("\n\n") : STR(""), in->line_end);
     Str item = render(pass, scope, cut);
-    if (cut->heirloom && !cut->injected->prototype_end)
-        item = with_linkage(scope, item, cut->injected->linkage, cut->heirloom->linkage);
+    if (cut->inherited && !cut->injected->prototype_end)
+        item = with_linkage(scope, item, cut->injected->linkage, cut->inherited->linkage);
     add_lines(&text, item, in->line_end);
     /* A prototype that ends in a name must not run into what follows. */
     if (inserted && !isspace((unsigned char)*window_at(in, cut->old.from)))
@@ -149,11 +149,16 @@ static void inject(Pass *pass, const Cut *cut)
                     str_of(new), cause);
         check_debug_info(pass, cut);
         editor_replace(pass->editor, cut->old, buf_str(&text));
+        Edits *edits = pass->editor->edits;
+        if (edits) {
+            edits->list.at[edits->list.len - 1].origin = cut->injected->path;
+            edits->list.at[edits->list.len - 1].line = cut->injected->line;
+        }
     }
     release(scope);
 }
 
-void pass_splice(Pass *pass, const Cut *cut)
+void pass_splice(Pass *pass, const ItemEdit *cut)
 {
     Window *in = pass->editor->in;
     window_skip_to(in, cut->old.from);

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "isa/runtime.h"
-#include "pipeline/survey.h"
+#include "pipeline/module_index.h"
 #include "rewrite/writes.h"
 
 enum { SHARED_REPORTED_MAX = 20 };
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Scope *scope;
     const Job *job;
-    const Survey *survey;
+    const ModuleIndex *survey;
     VEC(Group) groups;
     Findings *findings;
 } Split;
@@ -29,14 +29,14 @@ const char *split_stem(Scope *scope, const char *path)
     return copy_str(scope, stem.len ? stem : name);
 }
 
-static Group *group_of(Split *s, const SurveyedKernel *kernel)
+static Group *group_of(Split *s, const IndexedKernel *kernel)
 {
     const Target *target = kernel->target;
     const Graph *graph = s->survey->graph;
     EACH (Group, group, s->groups)
         if (group->target == target)
             return group;
-    Group group = {.target = target, .reached = survey_marks(s->scope, s->survey)};
+    Group group = {.target = target, .reached = index_marks(s->scope, s->survey)};
     for (NodeId id = 1; id <= graph->nodes.len; id++)
         if (graph_node(graph, id)->unfollowed)
             group.reached[id] = kernel->node;
@@ -54,7 +54,7 @@ static bool is_shared(const Split *s, NodeId node, const Group *users[2])
     return count == 2;
 }
 
-static bool on_event(void *writes, const Event *event, const Cut *cut)
+static bool on_event(void *writes, const Event *event, const ItemEdit *cut)
 {
     (void)cut;
     writes_event(writes, event);
@@ -65,11 +65,11 @@ static bool on_event(void *writes, const Event *event, const Cut *cut)
 static const bool *find_writes(const Split *s, const bool *suspects)
 {
     const Graph *graph = s->survey->graph;
-    NodeId *users = survey_marks(s->scope, s->survey);
+    NodeId *users = index_marks(s->scope, s->survey);
     for (NodeId id = 1; id <= graph->nodes.len; id++)
         EACH_EDGE (edge, graph, id)
             users[id] |= suspects[edge->to];
-    Piece piece = survey_piece(s->scope, s->survey, users, NULL);
+    Submodule piece = index_submodule(s->scope, s->survey, users, NULL);
     Writes *writes = writes_new(s->scope, graph);
     job_run(s->scope, &(Job){s->job->setup, s->job->source, s->job->path, .piece = &piece,
                              .survey = true, .observer = {.event = on_event, .context = writes}});
@@ -101,13 +101,14 @@ static bool is_literal(const Split *s, NodeId node)
 static void flag_shared(const Split *s, NodeId id, const Group *const users[2])
 {
     bool constant = graph_node(s->survey->graph, id)->constant;
-    flag(s->findings, constant ? RULE_SPLIT_HOST_CONSTANT : RULE_SPLIT_SHARED_STATE,
-         graph_place(s->survey->graph, id, s->job->source),
-         "the %s '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and each would get its "
-         "own copy",
-         constant ? "uninitialised constant" : "writable variable", name_of(s, id),
-         name_of(s, users[0]->reached[id]), users[0]->target->name,
-         name_of(s, users[1]->reached[id]), users[1]->target->name);
+    diagnose(
+        s->findings, constant ? RULE_SPLIT_HOST_CONSTANT : RULE_SPLIT_SHARED_STATE,
+        graph_place(s->survey->graph, id, s->job->source),
+        "the %s '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and each would get its "
+        "own copy",
+        constant ? "uninitialised constant" : "writable variable", name_of(s, id),
+        name_of(s, users[0]->reached[id]), users[0]->target->name,
+        name_of(s, users[1]->reached[id]), users[1]->target->name);
 }
 
 static void check_shared_state(const Split *s)
@@ -137,13 +138,13 @@ static void check_shared_state(const Split *s)
 static Temp *write_piece(Split *s, const Group *group, const char *path, Outcome *total)
 {
     const Item *dropped;
-    Piece piece = survey_piece(s->scope, s->survey, group->reached, &dropped);
+    Submodule piece = index_submodule(s->scope, s->survey, group->reached, &dropped);
     piece.target = group->target;
     piece.target_cause = group->cause;
     if (dropped)
-        flag(s->findings, RULE_DEBUG_INFO_DROPPED,
-             source_place(s->scope, s->job->source, dropped->span.from),
-             "debug sections are dropped, since they describe code that the split leaves out");
+        diagnose(s->findings, RULE_DEBUG_INFO_DROPPED,
+                 source_place(s->scope, s->job->source, dropped->span.from),
+                 "debug sections are dropped, since they describe code that the split leaves out");
     Spool log = SPOOL(s->scope);
     Job job = *s->job;
     job.piece = &piece;
@@ -165,7 +166,7 @@ static Temp *write_map(const Split *s, const char *stem, const char *path)
     Writer out = output_writer(output);
     Buf line = {.scope = s->scope}, text = {.scope = s->scope};
     out.write(out.context, STR("{\"version\": 1, \"kernels\": {"));
-    EACH (const SurveyedKernel, kernel, s->survey->kernels) {
+    EACH (const IndexedKernel, kernel, s->survey->kernels) {
         line.len = text.len = 0;
         buf_puts(&line, kernel == s->survey->kernels.at ? "\n  " : ",\n  ");
         graph_name(s->survey->graph, kernel->node, s->job->source, &text);
@@ -182,14 +183,14 @@ static Temp *write_map(const Split *s, const char *stem, const char *path)
 
 Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files)
 {
-    Split s = {scope, job, survey_run(scope, job),
+    Split s = {scope, job, index_module(scope, job),
                .findings = findings_new(scope, &job->setup->policy->lint)};
     Outcome total = s.survey->outcome;
     if (!total.complete || (!total.input.target && total.findings->errors))
         return total;
-    EACH (const SurveyedKernel, kernel, s.survey->kernels) {
+    EACH (const IndexedKernel, kernel, s.survey->kernels) {
         if (!kernel->target)
-            fail(scope, "cannot split '%s': its target is unknown; set \"target\" in the policy",
+            fail("cannot split '%s': its target is unknown; set \"target\" in the policy",
                  job->source->name);
         Group *group = group_of(&s, kernel);
         group->cause = group->cause ? group->cause : kernel->target_cause;
@@ -199,7 +200,7 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *
     if (s.groups.len) {
         EACH (const Finding, finding, total.findings->list)
             if (finding->rule == RULE_INJECT_MANGLED) /* only the survey plans the injection */
-                flag(s.findings, finding->rule, finding->place, "%s", finding->message);
+                diagnose(s.findings, finding->rule, finding->place, "%s", finding->message);
         total.findings = s.findings;
         total.usage = usage_new(scope, job->setup->policy);
     }

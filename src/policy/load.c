@@ -101,7 +101,7 @@ static void read_allow(const Value *value, PolicyRule *rule)
 {
     rule->has_allow = true;
     for (Value item = {0}; value_next_item(value, &item);)
-        rule->allow |= RULE_BIT(value_rule(&item, value_string(&item), LEVEL_OFF));
+        ruleset_add(&rule->allow, value_rule(&item, value_string(&item), LEVEL_OFF));
 }
 
 static const char *budget_key(size_t i)
@@ -112,7 +112,7 @@ static const char *budget_key(size_t i)
 static void read_budget(const Value *value, PolicyRule *rule)
 {
     static const double most[BUDGET_COUNT] = {255, UINT32_MAX, UINT32_MAX, 1};
-    uint64_t seen = 0;
+    KeysSeen seen = {0};
     rule->budget = alloc(value->policy->scope, sizeof *rule->budget);
     for (Value member = {0}; value_next_member(value, &member, budget_key, BUDGET_COUNT, &seen);) {
         size_t i = member.index;
@@ -154,7 +154,7 @@ static void assign(const Value *value, PolicyRule *rule, Keyword keyword)
 
 static void read_rule(const Value *value, PolicyRule *rule)
 {
-    uint64_t seen = 0;
+    KeysSeen seen = {0};
     for (Value member = {0};
          value_next_member(value, &member, rule_key, COUNT(rule_keys) + DIRECTIVE_END, &seen);) {
         if (member.index >= COUNT(rule_keys))
@@ -231,7 +231,7 @@ static const char *lint_key(size_t i)
 
 static void read_lint(const Value *value)
 {
-    uint64_t seen = 0;
+    KeysSeen seen = {0};
     for (Value member = {0}; value_next_member(value, &member, lint_key, RULE_COUNT, &seen);) {
         const char *name = value_string(&member);
         Nearest nearest = {.word = str_of(name)};
@@ -288,7 +288,7 @@ Policy *policy_parse(Scope *scope, const char *path, Str text)
     const Json *json = json_parse(scope, path, text);
     Value root = {.json = json->root, .policy = policy, .file = path};
     refuse_rule_keys(&root);
-    uint64_t seen = 0;
+    KeysSeen seen = {0};
     for (Value member = {0}; value_next_member(&root, &member, top_key, COUNT(top_keys), &seen);)
         if (top_keys[member.index].read)
             top_keys[member.index].read(&member);
@@ -342,8 +342,8 @@ void policy_add_flags(Policy *policy, const OneOff *flags)
     }
     if (!rule.assignments.len && !rule.target) {
         if (flags->kernels.len)
-            fail(policy->scope, "--kernel only chooses kernels; add --maxnreg, --maxntid, "
-                                "--minnctapersm or --target");
+            fail("--kernel only chooses kernels; add --maxnreg, --maxntid, "
+                 "--minnctapersm or --target");
         return;
     }
     const char *const *globs = flags->kernels.len ? flags->kernels.at : everything;

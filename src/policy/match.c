@@ -236,14 +236,14 @@ void usage_report(const Usage *usage, Findings *findings)
     for (size_t i = 0; i < usage->policy->rules.len; i++) {
         const PolicyRule *rule = &usage->policy->rules.at[i];
         if (usage->rules[i] != USE_IN_PLAY || rule->optional ||
-            (rule->allow & RULE_BIT(RULE_UNMATCHED_RULE)))
+            ruleset_has(rule->allow, RULE_UNMATCHED_RULE))
             continue;
         Finding *finding =
             i < usage->policy->rules_in_file
-                ? flag(findings, RULE_UNMATCHED_RULE, rule->place,
-                       "%s (\"%.200s\") matched no kernel", rule->label, rule->pattern)
-                : flag(findings, RULE_UNMATCHED_RULE, rule->place,
-                       "--kernel \"%.200s\" matched no kernel", rule->pattern);
+                ? diagnose(findings, RULE_UNMATCHED_RULE, rule->place,
+                           "%s (\"%.200s\") matched no kernel", rule->label, rule->pattern)
+                : diagnose(findings, RULE_UNMATCHED_RULE, rule->place,
+                           "--kernel \"%.200s\" matched no kernel", rule->pattern);
         if (finding && count++ == 0)
             names = readable_names(usage);
         if (finding && count <= SUGGESTIONS_MAX)

@@ -42,8 +42,7 @@ static Str name_text(KernelName *name, NameForm form)
         buf_add(text, bare.len < instance.len ? bare : STR(""));
     } else if (!demangle(text, name->symbol, form) && is_mangled(name->symbol) &&
                strlen(name->symbol) > MANGLED_MAX) {
-        fail(name->scope,
-             "cannot match the kernel '%.60s...' by its readable name: its symbol is "
+        fail("cannot match the kernel '%.60s...' by its readable name: its symbol is "
              "longer than the limit of %d KiB",
              name->symbol, MANGLED_MAX >> 10);
     }
@@ -182,7 +181,7 @@ Regex *regex_compile(Scope *scope, const char *text, const char **error)
 bool regex_matches(const Regex *regex, KernelName *name, const char *label)
 {
     if (!name->match_data && !(name->match_data = pcre2_match_data_create(1, NULL)))
-        fail(name->scope, "out of memory");
+        fail("out of memory");
     for (NameForm form = 0; form < NAME_FORM_COUNT; form++) {
         Str text = name_text(name, form);
         int result = text.len ? pcre2_match(regex->code, (PCRE2_SPTR)text.ptr, text.len, 0, 0,
@@ -191,8 +190,7 @@ bool regex_matches(const Regex *regex, KernelName *name, const char *label)
         if (result >= 0)
             return true;
         if (result != PCRE2_ERROR_NOMATCH)
-            fail(name->scope,
-                 "%s.regex: %s on the kernel '%.60s'; simplify the regex, for one by "
+            fail("%s.regex: %s on the kernel '%.60s'; simplify the regex, for one by "
                  "removing nested repeats",
                  label, regex_error(name->scope, result), name->symbol);
     }

@@ -28,8 +28,8 @@ void value_refuse(const Value *value, const char *format, ...)
     va_end(arguments);
     Buf path = {.scope = scope};
     put_path(&path, value);
-    fail(scope, "%s%s%s%s%s", value->file ? value->file : "", value->file ? ": " : "",
-         buf_text(&path), path.len ? ": " : "", message);
+    fail("%s%s%s%s%s", value->file ? value->file : "", value->file ? ": " : "", buf_text(&path),
+         path.len ? ": " : "", message);
 }
 
 void value_unknown(const Value *value, const char *what, const char *word, const char *nearest,
@@ -88,7 +88,7 @@ static noreturn void refuse_key(const Value *member, KeyName *name, size_t count
 }
 
 bool value_next_member(const Value *object, Value *member, KeyName *name, size_t count,
-                       uint64_t *seen)
+                       KeysSeen *seen)
 {
     if (!cJSON_IsObject(object->json))
         refuse_type(object, "an object");
@@ -101,9 +101,9 @@ bool value_next_member(const Value *object, Value *member, KeyName *name, size_t
         i++;
     if (i == count)
         refuse_key(member, name, count);
-    if (*seen >> i & 1)
+    if (seen->keys[i])
         value_refuse(member, "this key is repeated; keep one");
-    *seen |= (uint64_t)1 << i;
+    seen->keys[i] = true;
     member->index = i;
     return true;
 }

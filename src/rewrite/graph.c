@@ -76,14 +76,14 @@ static Node *declare(Graph *graph, const Event *event, Str name, bool defines)
 
 static void declare_variable(Graph *graph, const Event *event)
 {
-    const Shape *shape = event->shape;
-    bool defines = shape->linkage != KW_EXTERN;
+    const VarDecl *decl = event->decl;
+    bool defines = decl->linkage != KW_EXTERN;
     Node *node = declare(graph, event, event->text, defines);
-    node->global |= defines && shape->space == KW_GLOBAL && !keywords[shape->type].opaque;
-    node->constant |= defines && shape->space == KW_CONST;
+    node->global |= defines && decl->space == KW_GLOBAL && !keywords[decl->type].opaque;
+    node->constant |= defines && decl->space == KW_CONST;
     node->unfollowed |= event->number != 0;
-    node->initialised |= shape->initialised;
-    node->managed |= shape->managed;
+    node->initialised |= decl->initialised;
+    node->managed |= decl->managed;
     if (event->number)
         graph->item.node = 0;
 }
@@ -139,7 +139,7 @@ static void end_item(Graph *graph, const Event *event)
     *item = (Item){0};
 }
 
-void graph_event(Graph *graph, const Event *event, const Cut *cut)
+void graph_event(Graph *graph, const Event *event, const ItemEdit *cut)
 {
     Node *node;
     switch (event->kind) {

@@ -64,10 +64,9 @@ static void note_outputs(Scope *scope, Compile *compile, Strings words)
             PUSH(scope, compile->outputs) = *word + strlen("--create=");
 }
 
-static noreturn void refuse_lto(Scope *scope, const char *what)
+static noreturn void refuse_lto(const char *what)
 {
-    fail(scope,
-         "cannot wrap %s: device code is then made from an intermediate form, which the "
+    fail("cannot wrap %s: device code is then made from an intermediate form, which the "
          "policy never sees; compile without it",
          what);
 }
@@ -91,21 +90,20 @@ static void read_nvcc_setting(Scope *scope, Compile *compile, Str line)
     PUSH(scope, compile->settings) = setting;
 }
 
-static void read_cicc_step(Scope *scope, Compile *compile, Strings words)
+static void read_cicc_step(Compile *compile, Strings words)
 {
     if (has_word(words, "-olto") || has_word(words, "-lto") || has_word(words, "--emit-llvm"))
-        refuse_lto(scope, "-dlto");
+        refuse_lto("-dlto");
     if (has_word(words, "--emit-optix-ir"))
-        refuse_lto(scope, "--optix-ir");
+        refuse_lto("--optix-ir");
     compile->hooked++;
 }
 
-static void refuse_given_ptx(Scope *scope, const Compile *compile, Strings words)
+static void refuse_given_ptx(const Compile *compile, Strings words)
 {
     EACH (const char *, word, words)
         if (str_ends(str_of(*word), ".ptx") && !contains(compile->outputs, *word))
-            fail(scope,
-                 "cannot wrap a compiler that is given PTX, as '%s' is; run 'ptxpost apply' on it, "
+            fail("cannot wrap a compiler that is given PTX, as '%s' is; run 'ptxpost apply' on it, "
                  "and compile the result without wrap",
                  *word);
 }
@@ -131,9 +129,9 @@ static void read_nvcc_line(Scope *scope, Compile *compile, Str line)
     note_outputs(scope, compile, words);
     Str program = words.len ? path_name(words.at[0]) : STR("");
     if (str_is(program, "cicc"))
-        read_cicc_step(scope, compile, words);
+        read_cicc_step(compile, words);
     else if (str_is(program, "ptxas"))
-        refuse_given_ptx(scope, compile, words);
+        refuse_given_ptx(compile, words);
 }
 
 /* Returns the source of the product that this step reads; NULL if it reads none. */
@@ -156,8 +154,8 @@ static void read_device_step(Scope *scope, Compile *compile, Strings words)
                                                      : STAGE_TEXT};
     if (product.stage == STAGE_PTX &&
         (strcmp(product.path, "-") == 0 || strcmp(product.path, "/dev/stdout") == 0))
-        fail(scope, "cannot wrap a compiler that writes PTX to standard output; pipe it into "
-                    "'ptxpost apply'");
+        fail("cannot wrap a compiler that writes PTX to standard output; pipe it into "
+             "'ptxpost apply'");
     PUSH(scope, compile->products) = product;
 }
 
@@ -208,7 +206,7 @@ static const Compiler *find_compiler(Strings argv, size_t *position)
     return NULL;
 }
 
-static void refuse_cuda(Scope *scope, Strings argv)
+static void refuse_cuda(Strings argv)
 {
     bool cuda = str_starts(str_of(value_of(argv, "-x")), "cu") ||
                 str_starts(str_of(value_of(argv, "--x")), "cu") || has_word(argv, "-xcu") ||
@@ -216,8 +214,7 @@ static void refuse_cuda(Scope *scope, Strings argv)
     EACH (const char *, word, argv)
         cuda |= str_ends(str_of(*word), ".cu");
     if (cuda)
-        fail(scope,
-             "cannot wrap '%s': only nvcc and clang are known; call the compiler by one of those "
+        fail("cannot wrap '%s': only nvcc and clang are known; call the compiler by one of those "
              "names",
              argv.at[0]);
 }
@@ -237,7 +234,7 @@ Compile compile_inspect(Scope *scope, Strings argv)
     Compile compile = {.understood = true};
     const Compiler *compiler = find_compiler(argv, &compile.position);
     if (!compiler)
-        refuse_cuda(scope, argv);
+        refuse_cuda(argv);
     if (!compiler || contains(argv, compiler->dry_run) || contains(argv, compiler->dry_run_alias))
         return compile;
     Ending dry =
@@ -251,11 +248,10 @@ Compile compile_inspect(Scope *scope, Strings argv)
         note_outputs(scope, &compile, argv);
     EACH (const Product, product, compile.products)
         if (product->stage == STAGE_BITCODE && !product->read)
-            refuse_lto(scope, "link-time optimisation or -emit-llvm");
+            refuse_lto("link-time optimisation or -emit-llvm");
     if (compile.hooked && compiler->read_line == read_nvcc_line &&
         (!compile.tool || !compile.libdevice))
-        fail(scope, "cannot wrap '%s': its profile does not say where cicc and libdevice are",
-             argv.at[0]);
+        fail("cannot wrap '%s': its profile does not say where cicc and libdevice are", argv.at[0]);
     return compile;
 }
 

@@ -1,6 +1,6 @@
 #include "tool/process.h"
 
-#include "base/guard.h"
+#include "base/signal_cleanup.h"
 #include "io/file.h"
 
 #include <errno.h>
@@ -31,7 +31,7 @@ static void pass_signal(void *record, int signal)
 static void abandon(void *record)
 {
     Child *child = record;
-    guard_remove(&child->undo);
+    cleanup_remove(&child->undo);
     if (child->pid)
         pass_signal(child, SIGTERM);
 }
@@ -129,14 +129,14 @@ Ending process_run(Scope *scope, Strings argv, Strings settings, Capture capture
     char **arguments = vector(running, argv), **env = environment(running, settings);
     Child *child = alloc_resource(running, sizeof *child, abandon);
     int *reader = file_descriptor(running);
-    guard_start(scope);
-    guard_enter(scope->guard);
+    cleanup_start(scope);
+    cleanup_enter(scope->cleanup);
     int error = spawn(child, arguments, env, capture, reader);
     if (!error)
-        guard_add(scope->guard, &child->undo, pass_signal, child);
-    guard_leave(scope->guard);
+        cleanup_add(scope->cleanup, &child->undo, pass_signal, child);
+    cleanup_leave(scope->cleanup);
     if (error)
-        fail(scope, "cannot run '%s': %s; %s", argv.at[0], strerror(error), advice);
+        fail("cannot run '%s': %s; %s", argv.at[0], strerror(error), advice);
 
     Buf output = {.scope = scope};
     if (capture != CAPTURE_NONE)
@@ -146,10 +146,10 @@ Ending process_run(Scope *scope, Strings argv, Strings settings, Capture capture
     do
         waited = waitpid(child->pid, &status, 0);
     while (waited < 0 && errno == EINTR);
-    guard_remove(&child->undo); /* if a signal is being handled, this waits for the end */
+    cleanup_remove(&child->undo); /* if a signal is being handled, this waits for the end */
     child->pid = 0;
     if (waited < 0)
-        fail_errno(scope, "wait for", argv.at[0]);
+        fail_errno("wait for", argv.at[0]);
     release(running);
     return (Ending){WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                     WIFSIGNALED(status) ? WTERMSIG(status) : 0,

@@ -13,12 +13,11 @@ static Ending run(Scope *scope, Strings argv)
     /* ptxas 12.0 crashes just after saying this. */
     const char *old = str_find(ending.output, "Unsupported .version");
     if (old)
-        fail(scope,
-             "'%s' is too old for this module (%.*s); use a newer one, or set \"max_version\" in "
+        fail("'%s' is too old for this module (%.*s); use a newer one, or set \"max_version\" in "
              "the policy",
              argv.at[0], (int)strcspn(old, "\n"), old);
     if (ending.signal)
-        fail(scope, "'%s' crashed (%s); try another release with --ptxas", argv.at[0],
+        fail("'%s' crashed (%s); try another release with --ptxas", argv.at[0],
              strsignal(ending.signal));
     return ending;
 }
@@ -36,8 +35,7 @@ const Ptxas *ptxas_open(Scope *scope, const char *program)
             any = ptxas->supports[target - targets] = true;
     }
     if (!any)
-        fail(scope, "'%s' does not behave like ptxas: its --help names no architecture",
-             ptxas->program);
+        fail("'%s' does not behave like ptxas: its --help names no architecture", ptxas->program);
     return ptxas;
 }
 
@@ -49,20 +47,18 @@ const Target *ptxas_nearest_arch(const Ptxas *ptxas, const Target *target)
     return NULL;
 }
 
-const Target *ptxas_arch(Scope *scope, const Ptxas *ptxas, const Target *target,
-                         const Target *asked)
+const Target *ptxas_arch(const Ptxas *ptxas, const Target *target, const Target *asked)
 {
     if (asked && !ptxas->supports[asked - targets])
-        fail(scope, "'%s' does not support %s; name another release with --ptxas", ptxas->program,
+        fail("'%s' does not support %s; name another release with --ptxas", ptxas->program,
              asked->name);
     if (asked)
         return asked;
     if (!target)
-        fail(scope, "the module's target is unknown to ptxpost; name an architecture with --arch");
+        fail("the module's target is unknown to ptxpost; name an architecture with --arch");
     const Target *arch = ptxas_nearest_arch(ptxas, target);
     if (!arch)
-        fail(scope, "'%s' is too old for %s; name a newer one with --ptxas", ptxas->program,
-             target->name);
+        fail("'%s' is too old for %s; name a newer one with --ptxas", ptxas->program, target->name);
     return arch;
 }
 
@@ -105,18 +101,19 @@ static bool flag_error(Str line, const char *file, Findings *findings)
         str_to_uint((Str){number, strspn(number, "0123456789")}, &place.line);
         place.line += !place.line;
     }
-    flag(findings, RULE_PTXAS_ERROR, place, "ptxas: %.*s", (int)min_size(text.len, 500), text.ptr);
+    diagnose(findings, RULE_PTXAS_ERROR, place, "ptxas: %.*s", (int)min_size(text.len, 500),
+             text.ptr);
     return true;
 }
 
-void ptxas_flag_errors(Assembly assembly, const char *file, bool rewritten, Findings *findings)
+void ptxas_diagnose(Assembly assembly, const char *file, bool rewritten, Findings *findings)
 {
     size_t count = 0;
     file = rewritten ? format(findings->scope, "%s (rewritten)", file) : file;
     for (Str rest = assembly.output; rest.len && count < ERRORS_SHOWN_MAX;)
         count += flag_error(str_cut(&rest, '\n'), file, findings);
     if (!count)
-        flag(findings, RULE_PTXAS_ERROR, (Place){.file = file, .line = 1, .column = 1},
-             "ptxas failed: %.500s",
-             assembly.output.len ? assembly.output.ptr : "it gave no reason");
+        diagnose(findings, RULE_PTXAS_ERROR, (Place){.file = file, .line = 1, .column = 1},
+                 "ptxas failed: %.500s",
+                 assembly.output.len ? assembly.output.ptr : "it gave no reason");
 }

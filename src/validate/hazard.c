@@ -50,7 +50,7 @@ static bool has_form(const Uses *uses, const char *pattern)
     return false;
 }
 
-static bool is_crossed(const Hazard *hazard, const Heading *input, const Heading *result,
+static bool is_crossed(const Hazard *hazard, const ModuleTarget *input, const ModuleTarget *result,
                        Archs archs)
 {
     EACH (const Target *, arch, archs)
@@ -64,21 +64,19 @@ static bool is_crossed(const Hazard *hazard, const Heading *input, const Heading
 }
 
 static Finding *report(Findings *findings, const Hazard *hazard, const Use *use,
-                       const Heading *result)
+                       const ModuleTarget *result)
 {
     const char *from = hazard->sm
                            ? format(findings->scope, "sm_%u", hazard->sm)
                            : format(findings->scope, "PTX %u.%u", VERSION_ARG(hazard->version));
-    findings->subject = use->subject;
-    Finding *finding = flag(findings, RULE_SEMANTICS_CHANGE, use->place, "%s: from %s on, %s",
-                            use->name.ptr, from, hazard->change);
-    findings->subject = (Subject){0};
+    Finding *finding = diagnose(findings, RULE_SEMANTICS_CHANGE, use->place, "%s: from %s on, %s",
+                                use->name.ptr, from, hazard->change);
     with_cause(finding, hazard->sm ? result->target_cause : result->version_cause);
     return with_help(finding, "%s", hazard->advice);
 }
 
-void hazards_check(const Uses *uses, const Heading *input, const Heading *result, Archs archs,
-                   bool maps_f64)
+void hazards_check(const Uses *uses, const ModuleTarget *input, const ModuleTarget *result,
+                   Archs archs, bool maps_f64)
 {
     for (const Hazard *hazard = hazards; hazard < hazards + COUNT(hazards); hazard++) {
         if (!is_crossed(hazard, input, result, archs) || (hazard->mapped && !maps_f64) ||

@@ -35,8 +35,8 @@ static const char *difference(const Symbol *old, const Symbol *new)
 
 static Finding *flag_redefinition(const Window *in, uint64_t at, Str name, const Symbol *old)
 {
-    return FLAG_AT(in, RULE_REDEFINITION, at, "'%.*s' is already defined on line %" PRIu64,
-                   WORD_ARG(name), old->line);
+    return DIAGNOSE_AT(in, RULE_REDEFINITION, at, "'%.*s' is already defined on line %" PRIu64,
+                       WORD_ARG(name), old->line);
 }
 
 static void compare(const Window *in, const Function *function, const Symbol *old,
@@ -48,9 +48,9 @@ static void compare(const Window *in, const Function *function, const Symbol *ol
     if (old->defined)
         flag_redefinition(in, at, name, old);
     else if (differs)
-        FLAG_AT(in, RULE_DECLARATION_MISMATCH, at,
-                "'%.*s' differs %s from its declaration on line %" PRIu64, WORD_ARG(name), differs,
-                old->line);
+        DIAGNOSE_AT(in, RULE_DECLARATION_MISMATCH, at,
+                    "'%.*s' differs %s from its declaration on line %" PRIu64, WORD_ARG(name),
+                    differs, old->line);
 }
 
 Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function *function)
@@ -68,8 +68,8 @@ Symbol *symbols_add_function(Symbols *symbols, const Window *in, const Function 
     else
         compare(in, function, symbol, &new);
     if (function->defined && function->linkage == KW_EXTERN)
-        with_help(FLAG_AT(in, RULE_DECLARATION_MISMATCH, at,
-                          "'%.*s' is .extern, and yet has a body", WORD_ARG(name)),
+        with_help(DIAGNOSE_AT(in, RULE_DECLARATION_MISMATCH, at,
+                              "'%.*s' is .extern, and yet has a body", WORD_ARG(name)),
                   "write .visible to define a function for other modules");
     if (function->defined) {
         set_defined(symbol);
@@ -97,27 +97,26 @@ void symbols_add_variable(Symbols *symbols, const Event *event)
 {
     if (event->number)
         return; /* x<4> declares x0 to x3, not x */
-    const Shape *shape = event->shape;
-    bool added, defines = shape->linkage != KW_EXTERN;
-    uint32_t signature = shape->space | shape->type << 8 | shape->lanes << 16;
+    const VarDecl *decl = event->decl;
+    bool added, defines = decl->linkage != KW_EXTERN;
+    uint32_t signature = decl->space | decl->type << 8 | decl->lanes << 16;
     Symbol *symbol = map_add(symbols, digest_of(event->text), &added);
     if (!added && (symbol->kind != SYMBOL_VARIABLE || (symbol->defined && defines)))
         flag_redefinition(event->in, event->span.from, event->text, symbol);
     else if (!added && symbol->signature != signature)
-        FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
-                "'%.*s' has another type or space on line %" PRIu64, WORD_ARG(event->text),
-                symbol->line);
-    else if (!added && defines && shape->linkage == KW_NONE)
-        with_help(FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
-                          "'%.*s' is declared .extern on line %" PRIu64, WORD_ARG(event->text),
-                          symbol->line),
+        DIAGNOSE_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                    "'%.*s' has another type or space on line %" PRIu64, WORD_ARG(event->text),
+                    symbol->line);
+    else if (!added && defines && decl->linkage == KW_NONE)
+        with_help(DIAGNOSE_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                              "'%.*s' is declared .extern on line %" PRIu64, WORD_ARG(event->text),
+                              symbol->line),
                   "make the definition .visible");
     else if (added || defines)
-        *symbol =
-            (Symbol){.line = window_line(event->in, event->span.from),
-                     .signature = signature,
-                     .defined = defines,
-                     .dynamic_shared = !defines && shape->space == KW_SHARED && !shape->count};
+        *symbol = (Symbol){.line = window_line(event->in, event->span.from),
+                           .signature = signature,
+                           .defined = defines,
+                           .dynamic_shared = !defines && decl->space == KW_SHARED && !decl->count};
 }
 
 const Symbol *symbols_add_alias(Symbols *symbols, const Event *event)
@@ -127,8 +126,8 @@ const Symbol *symbols_add_alias(Symbols *symbols, const Event *event)
         set_defined(symbol);
         return symbol;
     }
-    with_help(FLAG_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
-                      "'%.*s' cannot be an alias", WORD_ARG(event->text)),
+    with_help(DIAGNOSE_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
+                          "'%.*s' cannot be an alias", WORD_ARG(event->text)),
               "declare it before this as a .func without a body");
     return NULL;
 }
@@ -138,12 +137,12 @@ void symbols_check_aliasee(const Symbols *symbols, const Symbol *alias, const Ev
     const Symbol *symbol = symbols_find(symbols, event->text);
     if (!symbol || symbol->kind != SYMBOL_FUNC || symbol->linkage == KW_WEAK ||
         symbol->linkage == KW_EXTERN)
-        with_help(FLAG_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
-                          "'%.*s' cannot have an alias", WORD_ARG(event->text)),
+        with_help(DIAGNOSE_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
+                              "'%.*s' cannot have an alias", WORD_ARG(event->text)),
                   "name a .func of this module that is not .weak");
     else if (symbol->signature != alias->signature)
-        FLAG_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
-                "'%.*s' and its alias differ in their parameters", WORD_ARG(event->text));
+        DIAGNOSE_AT(event->in, RULE_DECLARATION_MISMATCH, event->span.from,
+                    "'%.*s' and its alias differ in their parameters", WORD_ARG(event->text));
 }
 
 void symbols_check(const Symbols *symbols, Findings *findings)
@@ -151,7 +150,7 @@ void symbols_check(const Symbols *symbols, Findings *findings)
     for (size_t i = 0; i < symbols->len; i++) {
         const Pending *pending = ((const Symbol *)map_at(symbols, i))->pending;
         if (pending && !is_optix_call(str_of(pending->name)))
-            flag(findings, RULE_UNDEFINED_FUNCTION, pending->place,
-                 "'%s' is declared but never defined", pending->name);
+            diagnose(findings, RULE_UNDEFINED_FUNCTION, pending->place,
+                     "'%s' is declared but never defined", pending->name);
     }
 }

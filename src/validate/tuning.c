@@ -16,8 +16,8 @@ static const Directive *blame(const Directive *first, const Directive *second)
     return !first->cause && second && second->cause ? second : first;
 }
 
-#define FLAG_DIRECTIVE(c, rule, directive, ...) \
-    with_cause(FLAG_AT((c)->in, rule, (directive)->span.from, __VA_ARGS__), (directive)->cause)
+#define DIAGNOSE_DIRECTIVE(c, rule, directive, ...) \
+    with_cause(DIAGNOSE_AT((c)->in, rule, (directive)->span.from, __VA_ARGS__), (directive)->cause)
 
 /* ptxas refuses a bad value even in a copy that does not count. */
 static void check_values(const Checked *c, const Function *function)
@@ -29,8 +29,8 @@ static void check_values(const Checked *c, const Function *function)
             uint32_t value = directive->setting.value[i];
             if (value <= most && (value || !info->positive))
                 continue;
-            with_help(FLAG_AT(c->in, RULE_INVALID_VALUE, directive->span.from, "%s cannot be %u",
-                              info->feature.name, value),
+            with_help(DIAGNOSE_AT(c->in, RULE_INVALID_VALUE, directive->span.from,
+                                  "%s cannot be %u", info->feature.name, value),
                       "use a value from %d to %u, or remove the directive", info->positive,
                       info->settable ? info->settable : most);
             break;
@@ -45,12 +45,13 @@ static void check_repeats(const Checked *c, const Function *function)
         if (directive == c->of[keyword] || keyword == KW_PRAGMA || keyword == KW_LANGUAGE)
             continue;
         if (keywords[keyword].where & IN_PROTOTYPE)
-            with_help(FLAG_DIRECTIVE(c, RULE_SYNTAX, directive, "%s may be given only once",
-                                     keyword_name(keyword)),
+            with_help(DIAGNOSE_DIRECTIVE(c, RULE_SYNTAX, directive, "%s may be given only once",
+                                         keyword_name(keyword)),
                       "keep one copy");
         else
-            FLAG_DIRECTIVE(c, RULE_DUPLICATE_DIRECTIVE, directive,
-                           "%s is repeated, and only the last copy counts", keyword_name(keyword));
+            DIAGNOSE_DIRECTIVE(c, RULE_DUPLICATE_DIRECTIVE, directive,
+                               "%s is repeated, and only the last copy counts",
+                               keyword_name(keyword));
     }
 }
 
@@ -64,19 +65,21 @@ static void check_conflicts(const Checked *c, const Function *function)
         Keyword other = blamed->cause     ? keywords[blamed->setting.keyword].excludes
                         : rival < keyword ? rival
                                           : keyword;
-        with_help(
-            FLAG_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, blamed, "%s and %s cannot both be given",
-                           keyword_name(rival), keyword_name(keyword)),
-            "remove one, for instance with \"%s\": null in a policy rule", keyword_name(other) + 1);
+        with_help(DIAGNOSE_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, blamed,
+                                     "%s and %s cannot both be given", keyword_name(rival),
+                                     keyword_name(keyword)),
+                  "remove one, for instance with \"%s\": null in a policy rule",
+                  keyword_name(other) + 1);
     }
     const Directive *clusters = c->of[KW_BLOCKSARECLUSTERS];
     if (clusters && (!c->of[KW_REQNTID] || !tuning_value(c->tuning, KW_REQNCTAPERCLUSTER)))
-        with_help(FLAG_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, clusters,
-                                 ".blocksareclusters needs both .reqntid and .reqnctapercluster"),
-                  "add what is missing, or remove .blocksareclusters");
+        with_help(
+            DIAGNOSE_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, clusters,
+                               ".blocksareclusters needs both .reqntid and .reqnctapercluster"),
+            "add what is missing, or remove .blocksareclusters");
     if (c->of[KW_NORETURN] && function->results)
-        with_help(FLAG_DIRECTIVE(c, RULE_INVALID_DECLARATION, c->of[KW_NORETURN],
-                                 ".noreturn on a function with a result"),
+        with_help(DIAGNOSE_DIRECTIVE(c, RULE_INVALID_DECLARATION, c->of[KW_NORETURN],
+                                     ".noreturn on a function with a result"),
                   "remove .noreturn or the result");
 }
 
@@ -85,12 +88,12 @@ static void check_zeros(const Checked *c)
     static const Keyword dropped[] = {KW_MAXCLUSTERRANK, KW_REQNCTAPERCLUSTER};
     for (size_t i = 0; i < COUNT(dropped); i++)
         if (c->of[dropped[i]] && !tuning_value(c->tuning, dropped[i]))
-            with_help(FLAG_DIRECTIVE(c, RULE_INEFFECTIVE_DIRECTIVE, c->of[dropped[i]],
-                                     "ptxas silently drops %s 0", keyword_name(dropped[i])),
+            with_help(DIAGNOSE_DIRECTIVE(c, RULE_INEFFECTIVE_DIRECTIVE, c->of[dropped[i]],
+                                         "ptxas silently drops %s 0", keyword_name(dropped[i])),
                       "remove it, or give it a positive value");
     if (c->of[KW_ABI_PRESERVE] && tuning_value(c->tuning, KW_ABI_PRESERVE) < 2)
-        with_help(FLAG_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_ABI_PRESERVE],
-                                 ".abi_preserve leaves no registers for the return address"),
+        with_help(DIAGNOSE_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_ABI_PRESERVE],
+                                     ".abi_preserve leaves no registers for the return address"),
                   "use 2 or more");
 }
 
@@ -98,33 +101,35 @@ static void check_block(const Checked *c, const Function *function)
 {
     if (!c->bound) {
         if (c->of[KW_MINNCTAPERSM] && tuning_value(c->tuning, KW_MINNCTAPERSM))
-            with_help(FLAG_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_MINNCTAPERSM],
-                                     "ptxas ignores .minnctapersm without .maxntid or .reqntid"),
-                      "add a thread bound, or cap the registers with .maxnreg instead");
-        if (findings_want(c->in->findings, RULE_MISSING_BOUNDS))
-            FLAG_AT(c->in, RULE_MISSING_BOUNDS, function->name_span.from,
-                    "there is no .maxntid or .reqntid");
+            with_help(
+                DIAGNOSE_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, c->of[KW_MINNCTAPERSM],
+                                   "ptxas ignores .minnctapersm without .maxntid or .reqntid"),
+                "add a thread bound, or cap the registers with .maxnreg instead");
+        if (findings_want(c->in->findings, RULE_MISSING_BOUNDS, &c->in->subject))
+            DIAGNOSE_AT(c->in, RULE_MISSING_BOUNDS, function->name_span.from,
+                        "there is no .maxntid or .reqntid");
         return;
     }
     const Setting *bound = &c->bound->setting;
     uint64_t threads = setting_product(bound);
     bool required = bound->keyword == KW_REQNTID;
     if (threads > BLOCK_THREADS_MAX)
-        with_help(FLAG_DIRECTIVE(c, required ? RULE_UNLAUNCHABLE : RULE_UNREACHABLE_BOUND, c->bound,
-                                 "%s is for %" PRIu64 " threads, but a block holds at most %d",
-                                 keyword_name(bound->keyword), threads, BLOCK_THREADS_MAX),
+        with_help(DIAGNOSE_DIRECTIVE(c, required ? RULE_UNLAUNCHABLE : RULE_UNREACHABLE_BOUND,
+                                     c->bound,
+                                     "%s is for %" PRIu64 " threads, but a block holds at most %d",
+                                     keyword_name(bound->keyword), threads, BLOCK_THREADS_MAX),
                   "give the size of the largest block that the kernel is launched with");
     else if (required && bound->count == 3 && bound->value[2] > BLOCK_Z_MAX)
-        FLAG_DIRECTIVE(c, RULE_UNLAUNCHABLE, c->bound,
-                       ".reqntid requires %u threads in z, but a block holds at most %d",
-                       bound->value[2], BLOCK_Z_MAX);
+        DIAGNOSE_DIRECTIVE(c, RULE_UNLAUNCHABLE, c->bound,
+                           ".reqntid requires %u threads in z, but a block holds at most %d",
+                           bound->value[2], BLOCK_Z_MAX);
 }
 
 static void check_blocks_per_sm(const Checked *c, const Target *arch, Cap cap)
 {
     const Directive *blocks = c->of[KW_MINNCTAPERSM];
     if (blocks && blocks->setting.value[0] && cap.bound_honoured && !cap.blocks_honoured)
-        with_help(FLAG_DIRECTIVE(
+        with_help(DIAGNOSE_DIRECTIVE(
                       c, RULE_IGNORED_DIRECTIVE, blame(blocks, c->bound),
                       "ptxas ignores .minnctapersm %u on %s, where at most %u block%s of %" PRIu64
                       " threads can fit",
@@ -139,22 +144,22 @@ static void check_registers(const Checked *c, const Target *arch, Cap cap)
     unsigned asked = maxnreg->setting.value[0], fewest = arch->chip.min_registers;
     uint64_t threads = c->bound ? setting_product(&c->bound->setting) : 0;
     if (asked > REGISTERS_MAX || asked < fewest)
-        with_help(FLAG_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, maxnreg,
-                                 "ptxas takes .maxnreg %u as %u on %s", asked,
-                                 asked < fewest ? fewest : REGISTERS_MAX, arch->name),
+        with_help(DIAGNOSE_DIRECTIVE(c, RULE_IGNORED_DIRECTIVE, maxnreg,
+                                     "ptxas takes .maxnreg %u as %u on %s", asked,
+                                     asked < fewest ? fewest : REGISTERS_MAX, arch->name),
                   "use a value from %u to %d", fewest, REGISTERS_MAX);
     else if (asked > cap.implied && cap.blocks_honoured)
-        with_help(FLAG_DIRECTIVE(c, RULE_INEFFECTIVE_DIRECTIVE,
-                                 blame(blame(maxnreg, c->of[KW_MINNCTAPERSM]), c->bound),
-                                 ".maxnreg %u has no effect: %" PRIu64
-                                 " threads with .minnctapersm %u already cap the registers at %u",
-                                 asked, threads, tuning_value(c->tuning, KW_MINNCTAPERSM),
-                                 cap.implied),
+        with_help(DIAGNOSE_DIRECTIVE(
+                      c, RULE_INEFFECTIVE_DIRECTIVE,
+                      blame(blame(maxnreg, c->of[KW_MINNCTAPERSM]), c->bound),
+                      ".maxnreg %u has no effect: %" PRIu64
+                      " threads with .minnctapersm %u already cap the registers at %u",
+                      asked, threads, tuning_value(c->tuning, KW_MINNCTAPERSM), cap.implied),
                   "use %u or less; or, for more registers, lower .minnctapersm or the thread bound",
                   cap.implied);
     else if (asked > cap.implied && threads <= BLOCK_THREADS_MAX)
         with_help(
-            FLAG_DIRECTIVE(
+            DIAGNOSE_DIRECTIVE(
                 c, RULE_UNREACHABLE_BOUND, blame(maxnreg, c->bound),
                 "a block of %" PRIu64
                 " threads cannot launch if the kernel uses the %u registers that .maxnreg permits",
@@ -203,7 +208,7 @@ void tuning_check_loosened(const Window *in, const Function *input, const Tuning
     EACH (const Directive, directive, input->directives)
         at = directive->setting.keyword == old->keyword ? directive->span.from : at;
     Scope *scope = scope_child(in->scope);
-    Finding *finding = FLAG_AT(
+    Finding *finding = DIAGNOSE_AT(
         in, RULE_LOOSENED_BOUND, at,
         "%s admits launches that %s forbade, and the compiler may have relied on that bound",
         bound ? setting_text(scope, bound) : "removing the bound", setting_text(scope, old));

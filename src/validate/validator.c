@@ -26,7 +26,7 @@ static void note_feature(Validator *v, const Window *in, uint64_t at, const Feat
 {
     const Feature **recent = &v->recent[cause || v->uses.cause]
                                        [(uintptr_t)feature / sizeof *feature % COUNT(v->recent[0])];
-    bool ordinary = !v->findings->subject.allowed && !v->uses.pinned;
+    bool ordinary = ruleset_is_empty(in->subject.allowed) && !v->uses.pinned;
     if (ordinary && *recent == feature)
         return;
     uses_note_at(&v->uses, (Use){.kind = USE_FEATURE, .feature = feature, .cause = cause}, in, at);
@@ -37,13 +37,13 @@ static void note_feature(Validator *v, const Window *in, uint64_t at, const Feat
 static void check_param_size(Validator *v, const Window *in, const Function *function)
 {
     uint64_t bytes = 0, at = function->name_span.from;
-    EACH (const Shape, shape, function->params)
-        if (shape->align && !keywords[shape->type].opaque)
-            bytes = ((bytes + shape->align - 1) & ~(shape->align - 1)) + shape_size(shape);
+    EACH (const VarDecl, decl, function->params)
+        if (decl->align && !keywords[decl->type].opaque)
+            bytes = ((bytes + decl->align - 1) & ~(decl->align - 1)) + decl_size(decl);
     if (bytes > PARAM_BYTES_MAX)
-        with_help(FLAG_AT(in, RULE_INVALID_DECLARATION, at,
-                          "the parameters take %" PRIu64 " bytes, and at most %d are allowed",
-                          bytes, PARAM_BYTES_MAX),
+        with_help(DIAGNOSE_AT(in, RULE_INVALID_DECLARATION, at,
+                              "the parameters take %" PRIu64 " bytes, and at most %d are allowed",
+                              bytes, PARAM_BYTES_MAX),
                   "pass a pointer to the data instead");
     else if (bytes > 256)
         note_feature(v, in, at,
@@ -81,17 +81,17 @@ void validate_function(Validator *v, const Window *in, const Function *function,
         check_param_size(v, in, function);
     else if (function->entry)
         note_feature(v, in, function->name_span.from, &syntaxes[SYNTAX_ENTRY_PROTOTYPE], NULL);
-    EACH (const Shape, shape, function->params)
-        symbol->dynamic_shared |= shape->pointee == KW_SHARED;
+    EACH (const VarDecl, decl, function->params)
+        symbol->dynamic_shared |= decl->pointee == KW_SHARED;
     if (function->defined)
         begin_body(v, function, tuning, symbol);
 }
 
 static void on_variable(Validator *v, const Event *event)
 {
-    const Shape *shape = event->shape;
+    const VarDecl *decl = event->decl;
     symbols_add_variable(&v->symbols, event);
-    v->dynamic_shared |= shape->linkage == KW_EXTERN && shape->space == KW_SHARED;
+    v->dynamic_shared |= decl->linkage == KW_EXTERN && decl->space == KW_SHARED;
 }
 
 static void on_feature(Validator *v, const Event *event)
@@ -99,8 +99,8 @@ static void on_feature(Validator *v, const Event *event)
     note_feature(v, event->in, event->span.from, event->feature, NULL);
     if (event->feature == &keywords[KW_SAMPLERREF].feature &&
         !(v->options & 1U << OPTION_TEXMODE_INDEPENDENT))
-        with_help(FLAG_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
-                          ".samplerref needs texmode_independent"),
+        with_help(DIAGNOSE_AT(event->in, RULE_INVALID_DECLARATION, event->span.from,
+                              ".samplerref needs texmode_independent"),
                   "add the option to .target");
 }
 
@@ -119,8 +119,8 @@ static void on_unknown(Validator *v, const Event *event)
     uses_note_at(&v->uses, (Use){.kind = USE_UNKNOWN, .name = event->text}, event->in,
                  event->span.from);
     if (v->uses.map.len > count)
-        FLAG_AT(event->in, RULE_NEWER_PTX, event->span.from,
-                "unknown directive '%.*s' is passed through", WORD_ARG(event->text));
+        DIAGNOSE_AT(event->in, RULE_NEWER_PTX, event->span.from,
+                    "unknown directive '%.*s' is passed through", WORD_ARG(event->text));
 }
 
 static void on_file(Validator *v, const Event *event)
@@ -128,8 +128,8 @@ static void on_file(Validator *v, const Event *event)
     bool added;
     map_add(&v->files, digest_with((Digest){1, 1}, event->number), &added);
     if (!added)
-        with_help(FLAG_AT(event->in, RULE_REDEFINITION, event->span.from,
-                          "file number %" PRIu64 " is used twice", event->number),
+        with_help(DIAGNOSE_AT(event->in, RULE_REDEFINITION, event->span.from,
+                              "file number %" PRIu64 " is used twice", event->number),
                   "give each .file its own number");
 }
 
@@ -208,7 +208,7 @@ bool validator_wants_names(const Validator *v)
            (input && input->sm < 50);
 }
 
-Floor validator_floor(const Validator *v, const Heading *heading)
+Floor validator_floor(const Validator *v, const ModuleTarget *heading)
 {
     Floor floor = uses_floor(&v->uses, heading, v->input.version);
     if (floor.all < syntaxes[SYNTAX_KERNEL_ADDRESS].since)

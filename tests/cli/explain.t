@@ -1,8 +1,8 @@
 $ . "$ROOT/tests/cli/prelude.sh"
 $ ptxpost explain | grep -E '^(syntax|unlaunchable|non-ascii|missing-bounds) '
 syntax                  error    The text breaks the PTX grammar
-unlaunchable            error    No launch can succeed
 non-ascii               warning  A comment holds non-ASCII text
+unlaunchable            error    No launch can succeed
 missing-bounds          off      A kernel has no thread bound
 
 $ ptxpost explain duplicate-directive
@@ -41,7 +41,7 @@ ptxpost: explain takes one rule; see 'ptxpost explain --help'
 [2]
 
 # Every rule has an example and a fix, and some transcript fires it.
-$ ptxpost explain | cut -d ' ' -f 1 >names; test "$(wc -l <names)" = "$(grep -c '^RULE(' "$ROOT/include/diag/rules.def")"
+$ ptxpost explain | cut -d ' ' -f 1 >names; test "$(wc -l <names)" = "$(cat "$ROOT"/include/diag/rules/*.def | grep -c '^RULE(')"
 $ while read -r name; do
 >   [ "$(ptxpost explain "$name" | grep -c -e '^Example:$' -e '^Fix: .')" = 2 ] || echo "$name is not explained"
 >   grep -q -F "[$name]" "$ROOT"/tests/cli/*.t || echo "$name is not tested"

@@ -281,7 +281,7 @@ $ header 8.0 'sm_90, debug' '.section .debug_info {}' | lint
 2:16: warning: the debug option, but no .debug_abbrev section [incomplete-debug-info]
   help: compile the module again with full debug information, or with none
 $ { header 8.0 sm_90; code k '.loc 1 10 3'; } | lint
-6:3: warning: .loc, but no .file [incomplete-debug-info]
+6:3: warning: kernel 'k': .loc, but no .file [incomplete-debug-info]
   help: compile the module again with full debug information, or with none
 $ { header 8.0 sm_90; code k '.loc 1 10 3'; echo '.file 1 "a.cu"'; } | quiet
 

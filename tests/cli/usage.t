@@ -25,6 +25,7 @@ Lint files or folders; with a policy, also show where they differ from it.
 
   -p, --policy POLICY    the JSON policy; see ptxpost-policy(5)
       --arch ARCH        what the module is compiled for (default: its .target)
+      --stdin-name PATH  the name of standard input, for "files" and findings
       --format FORMAT    text, json, sarif or github
       --strict           fail on warnings too
   -j, --jobs N           do at most N things at once (default: one for each core)

@@ -167,18 +167,18 @@ static void try_case(Task *task, void *context)
     test->figures[FAILED] = test->fault != NULL;
 }
 
-static void make_folder(Scope *scope, const char *path)
+static void make_folder(const char *path)
 {
     if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        fail_errno(scope, "create", path);
+        fail_errno("create", path);
 }
 
 static void save_case(Scope *scope, const Run *run, const Case *test, uint64_t number)
 {
     Bench saved = {scope, run->harness,
                    format(scope, "%s/%ju-%ju", run->save, (uintmax_t)run->seed, (uintmax_t)number)};
-    make_folder(scope, run->save);
-    make_folder(scope, saved.folder);
+    make_folder(run->save);
+    make_folder(saved.folder);
     bench_put(&saved, "module.ptx", test->module);
     bench_put(&saved, "policy.json", test->policy);
     bench_put(&saved, "injected.ptx", test->injected);
@@ -195,7 +195,7 @@ static void add_case(Task *task, void *context)
     const Case *test = task->result;
     uint64_t number = run->first + task->index;
     if (task->error)
-        fail(&task->scope, "case %ju: %s", (uintmax_t)number, task->error);
+        fail("case %ju: %s", (uintmax_t)number, task->error);
     if (test->fault)
         save_case(&task->scope, run, test, number);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
@@ -204,11 +204,11 @@ static void add_case(Task *task, void *context)
 
 static bool run_cases(Scope *scope, const Harness *harness)
 {
-    Run run = {harness, .seed = option_number(scope, harness, "SEED", "1"),
-               .first = option_number(scope, harness, "FIRST", "0"),
-               .save = option_text(scope, harness, "SAVE", NULL)};
-    size_t count = (size_t)option_number(scope, harness, "CASES", "1000");
-    const char *folder = option_text(scope, harness, "GRAMMAR", NULL);
+    Run run = {harness, .seed = option_number(harness, "SEED", "1"),
+               .first = option_number(harness, "FIRST", "0"),
+               .save = option_text(harness, "SAVE", NULL)};
+    size_t count = (size_t)option_number(harness, "CASES", "1000");
+    const char *folder = option_text(harness, "GRAMMAR", NULL);
     for (size_t i = 0; i < COUNT(grammar_files); i++)
         grammar_load(scope, &run.grammar, format(scope, "%s/%s.grammar", folder, grammar_files[i]));
     pool_run(scope, &(Work){count, harness->jobs, "comparing", try_case, add_case, &run});

@@ -139,7 +139,7 @@ static const Alternative *choose(Derivation *derivation, const Production *produ
             chosen = alternative;
     }
     if (!chosen)
-        fail(derivation->scope, "no alternative of '%.*s' fits", STR_ARG(production->name));
+        fail("no alternative of '%.*s' fits", STR_ARG(production->name));
     return chosen;
 }
 
@@ -178,7 +178,7 @@ static const Production *find_production(const Derivation *derivation, Str name)
     EACH (const Production, production, *derivation->grammar)
         if (str_equal(production->name, name))
             return production;
-    fail(derivation->scope, "the grammar has no rule '%.*s'", STR_ARG(name));
+    fail("the grammar has no rule '%.*s'", STR_ARG(name));
 }
 
 Str derive(Derivation *derivation, Str rule)

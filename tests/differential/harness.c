@@ -6,8 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-const char *option_text(Scope *scope, const Harness *harness, const char *name,
-                        const char *fallback)
+const char *option_text(const Harness *harness, const char *name, const char *fallback)
 {
     for (char **argument = harness->arguments; *argument; argument++) {
         Str value = str_of(*argument);
@@ -15,15 +14,15 @@ const char *option_text(Scope *scope, const Harness *harness, const char *name,
             fallback = value.ptr;
     }
     if (!fallback)
-        fail(scope, "%s=... is missing", name);
+        fail("%s=... is missing", name);
     return fallback;
 }
 
-uint64_t option_number(Scope *scope, const Harness *harness, const char *name, const char *fallback)
+uint64_t option_number(const Harness *harness, const char *name, const char *fallback)
 {
     uint64_t number;
-    if (!str_to_uint(str_of(option_text(scope, harness, name, fallback)), &number))
-        fail(scope, "%s takes a number", name);
+    if (!str_to_uint(str_of(option_text(harness, name, fallback)), &number))
+        fail("%s takes a number", name);
     return number;
 }
 
@@ -43,8 +42,8 @@ const char *bench_put(const Bench *bench, const char *name, Str text)
     int *fd = file_descriptor(bench->scope);
     *fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (*fd < 0)
-        fail_errno(bench->scope, "create", path);
-    file_write(bench->scope, *fd, text, path);
+        fail_errno("create", path);
+    file_write(*fd, text, path);
     release(fd);
     return path;
 }
@@ -109,7 +108,7 @@ static Version newest_version(Scope *scope, const Harness *harness)
         if (ended_well(bench_assemble(&bench, str_of(module), arch, GATES_ONLY)))
             return version;
     }
-    fail(scope, "'%s' refuses an empty module", harness->ptxas->program);
+    fail("'%s' refuses an empty module", harness->ptxas->program);
 }
 
 typedef struct {
@@ -122,9 +121,9 @@ static void run_main(Scope *scope, void *argument)
 {
     Main *program = argument;
     Harness *harness = &program->harness;
-    harness->ptxpost = option_text(scope, harness, "PTXPOST", "ptxpost");
-    harness->ptxas = ptxas_open(scope, option_text(scope, harness, "PTXAS", "ptxas"));
-    harness->jobs = (unsigned)option_number(scope, harness, "JOBS", "0");
+    harness->ptxpost = option_text(harness, "PTXPOST", "ptxpost");
+    harness->ptxas = ptxas_open(scope, option_text(harness, "PTXAS", "ptxas"));
+    harness->jobs = (unsigned)option_number(harness, "JOBS", "0");
     harness->newest = newest_version(scope, harness);
     program->passed = program->body(scope, harness);
 }
@@ -132,9 +131,9 @@ static void run_main(Scope *scope, void *argument)
 void harness_main(char **argv, bool (*body)(Scope *, const Harness *))
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    Guard guard;
-    guard_init(&guard);
-    Scope scope = {.guard = &guard};
+    SignalCleanup cleanup;
+    cleanup_init(&cleanup);
+    Scope scope = {.cleanup = &cleanup};
     Main program = {{.arguments = argv + 1}, body};
     Failure failure;
     bool finished = scope_try(&scope, run_main, &program, &failure);

@@ -19,10 +19,8 @@ typedef struct {
 /* Runs `body`, which returns whether all was well. Exits 0 if so, 1 if not, and 2 on trouble. */
 noreturn void harness_main(char **argv, bool (*body)(Scope *, const Harness *));
 /* The VALUE of the last argument "NAME=VALUE" that is not empty. Fails if there is no fallback. */
-const char *option_text(Scope *scope, const Harness *harness, const char *name,
-                        const char *fallback);
-uint64_t option_number(Scope *scope, const Harness *harness, const char *name,
-                       const char *fallback);
+const char *option_text(const Harness *harness, const char *name, const char *fallback);
+uint64_t option_number(const Harness *harness, const char *name, const char *fallback);
 
 /* A folder in which one task runs the two programs. */
 typedef struct {

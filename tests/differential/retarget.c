@@ -194,7 +194,7 @@ static Str compare(const Move *move, bool lowest)
     Str text = move->module->text, result = STR("");
     Ending ptxpost = bench_apply(&move->bench, text, str_of(policy), &result);
     if (ptxpost.signal || ptxpost.status > 1)
-        fail(scope, "%s: %s", policy, first_error(scope, ptxpost));
+        fail("%s: %s", policy, first_error(scope, ptxpost));
     Version floor = version_max(move->target->since, lowest ? 0 : version_of(text));
     Version chosen = version_of(result), found = search(move, floor, chosen);
     /* Some faults, such as a function that is never defined, show only when code is generated. */
@@ -288,7 +288,7 @@ static void add_module(Task *task, void *context)
     Sweep *sweep = context;
     Module *module = task->result;
     if (task->error)
-        fail(&task->scope, "%s: %s", sweep->paths.at[task->index], task->error);
+        fail("%s: %s", sweep->paths.at[task->index], task->error);
     fputs(buf_text(&module->report), stdout);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         sweep->figures[i] += module->figures[i];
@@ -309,17 +309,17 @@ static bool summarize(const size_t *figures)
 
 static bool sweep_folder(Scope *scope, const Harness *harness)
 {
-    Sweep sweep = {harness, .sample = option_number(scope, harness, "SAMPLE", "25")};
+    Sweep sweep = {harness, .sample = option_number(harness, "SAMPLE", "25")};
     if (!sweep.sample)
-        fail(scope, "SAMPLE is at least 1");
+        fail("SAMPLE is at least 1");
     for (size_t i = 0; i < COUNT(destinations); i++)
         if (target_find(str_of(destinations[i]))->since > harness->newest)
-            fail(scope, "'%s' is too old for %s", harness->ptxas->program, destinations[i]);
-    source_find(scope, option_text(scope, harness, "PTX", NULL), &sweep.paths);
+            fail("'%s' is too old for %s", harness->ptxas->program, destinations[i]);
+    source_find(scope, option_text(harness, "PTX", NULL), &sweep.paths);
     pool_run(scope, &(Work){sweep.paths.len, harness->jobs, "retargeting", try_module, add_module,
                             &sweep});
     if (sweep.figures[MODULES] == sweep.figures[SKIPPED])
-        fail(scope, "found no module that ptxas accepts");
+        fail("found no module that ptxas accepts");
     return summarize(sweep.figures);
 }
 

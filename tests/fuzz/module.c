@@ -1,7 +1,7 @@
 /* The parser with the rewriter: policies, injection, diffs and pieces. */
 #include "fuzz/fuzz.h"
 
-#include "pipeline/survey.h"
+#include "pipeline/module_index.h"
 #include "rewrite/diff.h"
 #include "support/rewrite.h"
 
@@ -35,12 +35,12 @@ static void check_diff(Scope *scope, const Setup *setup, Str input, bool changed
 static void check_piece(Scope *scope, const Setup *setup, Str input)
 {
     Job job = {setup, source_memory(scope, "in.ptx", input), "in.ptx"};
-    const Survey *survey = survey_run(scope, &job);
+    const ModuleIndex *survey = index_module(scope, &job);
     if (!survey->outcome.complete || !survey->kernels.len)
         return;
-    NodeId *kept = survey_marks(scope, survey);
+    NodeId *kept = index_marks(scope, survey);
     graph_reach(scope, survey->graph, survey->kernels.at[0].node, kept, 1);
-    Piece piece = survey_piece(scope, survey, kept, NULL);
+    Submodule piece = index_submodule(scope, survey, kept, NULL);
     job.piece = &piece;
     Outcome outcome = job_run(scope, &job);
     require(outcome.complete && outcome.kernels > 0, "a piece parses, and has its kernel");

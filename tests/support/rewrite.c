@@ -7,7 +7,7 @@ const Policy *policy_of(Scope *scope, const char *json)
     return policy;
 }
 
-static bool be_thorough(void *context, const Event *event, const Cut *cut)
+static bool be_thorough(void *context, const Event *event, const ItemEdit *cut)
 {
     (void)context, (void)event, (void)cut;
     return true;

@@ -8,7 +8,6 @@ static Scope root;
 static void close_root(void)
 {
     scope_close(&root);
-    root.failure = NULL;
 }
 
 void in_scope(void (*body)(Scope *, void *), void *argument)

@@ -26,7 +26,7 @@ static void hold_and_fail(Scope *scope, void *log)
     Scope *child = scope_child(scope);
     hold(child, log, "b");
     hold(scope, log, "c");
-    fail(child, "number %d", 7);
+    fail("number %d", 7);
 }
 
 TEST(a_failure_releases_everything_newest_first)
@@ -119,7 +119,7 @@ static void fail_on_sevens(Task *task, void *context)
 {
     (void)context;
     if (task->index % 7 == 0)
-        fail(&task->scope, "seven");
+        fail("seven");
     task->result = format(&task->scope, "%zu", task->index);
 }
 

@@ -2,19 +2,19 @@
 #include "support/support.h"
 
 #include "io/file.h"
-#include "tool/figures.h"
+#include "tool/ptxas_log.h"
 
 static const char *const releases[] = {"12.0", "12.9", "13.0", "13.2"};
 
 static Map recorded(Scope *scope, const char *release, const char *mode)
 {
     const char *path = format(scope, "tests/data/ptxas/%s%s.txt", release, mode);
-    return figures_parse(scope, file_read(scope, path, 1 << 20));
+    return ptxas_log_parse(scope, file_read(scope, path, 1 << 20));
 }
 
-static void expect(const Map *all, const char *kernel, Figures wanted)
+static void expect(const Map *all, const char *kernel, Resources wanted)
 {
-    const Figures *found = figures_find(all, kernel);
+    const Resources *found = ptxas_log_find(all, kernel);
     assert_non_null(found);
     wanted.total_stack = wanted.total_stack ? wanted.total_stack : wanted.stack;
     assert_memory_equal(found, &wanted, sizeof wanted);
@@ -25,11 +25,12 @@ TEST(each_kernel_gets_its_own_figures)
     for (size_t i = 0; i < COUNT(releases); i++) {
         Map all = recorded(scope, releases[i], "");
         /* 12.0 does not tell the barriers. */
-        expect(&all, "staged", (Figures){.registers = 10, .barriers = i > 0, .shared = 1024});
+        expect(&all, "staged", (Resources){.registers = 10, .barriers = i > 0, .shared = 1024});
         expect(&all, "inlined",
-               (Figures){.registers = 32, .spill_stores = 172, .spill_loads = 192, .stack = 96});
-        expect(&all, "caller", (Figures){.registers = 32, .stack = 96, .callee_spill_stores = 172});
-        assert_null(figures_find(&all, "callee"));
+               (Resources){.registers = 32, .spill_stores = 172, .spill_loads = 192, .stack = 96});
+        expect(&all, "caller",
+               (Resources){.registers = 32, .stack = 96, .callee_spill_stores = 172});
+        assert_null(ptxas_log_find(&all, "callee"));
     }
 }
 
@@ -37,9 +38,9 @@ TEST(a_function_compiled_apart_is_not_counted)
 {
     for (size_t i = 0; i < COUNT(releases); i++) {
         Map all = recorded(scope, releases[i], "-c");
-        expect(&all, "caller", (Figures){.registers = 24});
+        expect(&all, "caller", (Resources){.registers = 24});
     }
-    Map all = figures_parse(
+    Map all = ptxas_log_parse(
         scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_80'\n"
                    "ptxas info    : Function properties for k\n"
                    "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
@@ -48,26 +49,26 @@ TEST(a_function_compiled_apart_is_not_counted)
                    "ptxas info    : Function properties for f\n"
                    "    8 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads\n"
                    "ptxas info    : Compile time = 0.5 ms\n"));
-    expect(&all, "k", (Figures){.registers = 24});
+    expect(&all, "k", (Resources){.registers = 24});
 }
 
 TEST(without_an_abi_local_memory_is_the_stack)
 {
-    Map all = figures_parse(
+    Map all = ptxas_log_parse(
         scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_75'\r\n"
                    "ptxas info    : Used 6 registers, 16+8 bytes smem, 4 bytes lmem\r\n"));
-    expect(&all, "k", (Figures){.registers = 6, .stack = 4, .shared = 24});
+    expect(&all, "k", (Resources){.registers = 6, .stack = 4, .shared = 24});
 }
 
 TEST(the_total_stack_includes_that_of_callees)
 {
-    Map all = figures_parse(
+    Map all = ptxas_log_parse(
         scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_80'\n"
                    "ptxas info    : Function properties for k\n"
                    "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
                    "ptxas info    : Used 24 registers, 264 bytes cumulative stack size\n"));
-    assert_int_equal(figures_find(&all, "k")->stack, 8);
-    assert_int_equal(figures_find(&all, "k")->total_stack, 264);
+    assert_int_equal(ptxas_log_find(&all, "k")->stack, 8);
+    assert_int_equal(ptxas_log_find(&all, "k")->total_stack, 264);
 }
 
 TEST(output_that_is_cut_short_or_reworded_gives_no_figures)
@@ -84,8 +85,8 @@ TEST(output_that_is_cut_short_or_reworded_gives_no_figures)
     for (size_t i = 0; i < COUNT(rests); i++) {
         const char *output =
             format(scope, "ptxas info    : Compiling entry function 'k' for 'sm_80'\n%s", rests[i]);
-        Map all = figures_parse(scope, str_of(output));
-        assert_null(figures_find(&all, "k"));
+        Map all = ptxas_log_parse(scope, str_of(output));
+        assert_null(ptxas_log_find(&all, "k"));
     }
 }
 

@@ -145,8 +145,7 @@ static void note_message(Trial *trial, const char *message)
     bool fatal = str_starts(str_of(severity), "; fatal");
     if (line < FIRST_PROBE_LINE || line - FIRST_PROBE_LINE >= trial->questions.len) {
         if (fatal)
-            fail(trial->scope, "%s, PTX %u.%u: %s", trial->target->name,
-                 VERSION_ARG(trial->version), message);
+            fail("%s, PTX %u.%u: %s", trial->target->name, VERSION_ARG(trial->version), message);
         return;
     }
     size_t index = line - FIRST_PROBE_LINE;
@@ -241,8 +240,7 @@ static size_t check_target(Trial *trial, Probes probes, Version newest)
     size_t disagreements = 0;
     trial->version = newest;
     if (!find_arch(trial))
-        fail(trial->scope, "ptxas reads PTX %u.%u but not %s", VERSION_ARG(newest),
-             trial->target->name);
+        fail("ptxas reads PTX %u.%u but not %s", VERSION_ARG(newest), trial->target->name);
     for (Version v = trial->target->since; v <= newest; v = next_version(v)) {
         trial->version = v;
         choose_probes(trial, probes, newest);
@@ -347,7 +345,7 @@ TEST(every_probe_is_known_and_exists_somewhere)
     Probes probes = load_probes(scope);
     EACH (const Probe, probe, probes)
         if (!need_of(probe, &targets[0]).known || !is_within(probe, version_latest()))
-            fail(scope, "the table lacks: %s", probe->text);
+            fail("the table lacks: %s", probe->text);
 }
 
 int main(void)

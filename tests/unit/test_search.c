@@ -1,7 +1,7 @@
 /* Which caps tune tries, and which it chooses. */
 #include "support/support.h"
 
-#include "measure/search.h"
+#include "tune/search.h"
 
 static const char *caps_tried(Scope *scope, const char *arch, unsigned threads, Tuning tuning)
 {

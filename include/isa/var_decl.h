@@ -1,0 +1,24 @@
+/* What a declaration says about a register, a variable or a parameter. */
+#ifndef ISA_VAR_DECL_H
+#define ISA_VAR_DECL_H
+
+#include "isa/keyword.h"
+
+typedef struct {
+    Keyword linkage, space, type;
+    unsigned lanes;        /* 1, or the length of a vector type */
+    uint64_t name;         /* the offset of a parameter's */
+    uint64_t align, count; /* count: elements of an array, 0 if its size is left open; else 1 */
+    bool array, managed, initialised;
+    bool pointer, aligned_late; /* it has .ptr; its .align follows its type */
+    bool unified;
+    enum { NOT_PARAM, KERNEL_PARAM, FUNC_PARAM, FUNC_RESULT } role; /* in its function's header */
+    Keyword pointee;                                                /* the space after .ptr */
+} VarDecl;
+
+static inline uint64_t decl_size(const VarDecl *decl)
+{
+    return (uint64_t)keywords[decl->type].size * decl->lanes * decl->count;
+}
+
+#endif

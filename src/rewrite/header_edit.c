@@ -1,0 +1,65 @@
+#include "rewrite/header_edit.h"
+
+static void replace_word(Editor *editor, Span span, const char *directive, const char *word,
+                         const char *cause)
+{
+    Buf *text = &editor->text;
+    text->len = 0;
+    buf_printf(text, "%s %.*s", directive, STR_ARG(window_text(editor->in, span)));
+    size_t old = text->len;
+    buf_printf(text, "%s %s", directive, word);
+    editor_tell(editor, span.from, str_first(buf_str(text), old), str_after(buf_str(text), old),
+                cause);
+    editor_replace(editor, span, str_of(word));
+}
+
+static const char *drop_cause(const TargetWord *word, const ModuleTarget *heading)
+{
+    return word->option == OPTION_COUNT ? NULL : module_target_drops(heading, word->option);
+}
+
+static bool only_blanks(const Editor *editor, Span span)
+{
+    return strspn(window_at(editor->in, span.from), " \t") >= span.to - span.from;
+}
+
+/* A dropped word takes its comma with it, and a list that is left empty its `.target`. */
+static void rewrite_list(Editor *editor, const TargetWord *word, const TargetWord *end,
+                         const ModuleTarget *heading)
+{
+    bool any_kept = false, kept_before = false;
+    for (const TargetWord *other = word; other < end; other++)
+        any_kept |= !drop_cause(other, heading);
+    for (; word < end; word++) {
+        const char *cause = drop_cause(word, heading);
+        bool drop_lead = word->first ? !any_kept : cause || !kept_before;
+        bool together =
+            cause && drop_lead && only_blanks(editor, (Span){word->lead.to, word->span.from});
+        if (drop_lead && !together)
+            editor_replace(editor, word->lead, STR(""));
+        if (cause) {
+            editor_tell(editor, word->span.from, window_text(editor->in, word->span), STR(""),
+                        cause);
+            editor_delete(editor,
+                          (Span){together ? word->lead.from : word->span.from, word->span.to});
+        } else if (word->architecture && heading->target_cause && word->target != heading->target) {
+            replace_word(editor, word->span, ".target", heading->target->name,
+                         heading->target_cause);
+        }
+        kept_before |= !cause;
+    }
+}
+
+void rewrite_header(Editor *editor, const Header *header, const ModuleTarget *heading)
+{
+    if (header->version && header->version != heading->version)
+        replace_word(editor, header->version_span, ".version",
+                     format(editor->in->scope, "%u.%u", VERSION_ARG(heading->version)),
+                     heading->version_cause);
+    const TargetWord *words = header->words.at;
+    for (size_t first = 0, end; first < header->words.len; first = end) {
+        for (end = first + 1; end < header->words.len && !words[end].first;)
+            end++;
+        rewrite_list(editor, words + first, words + end, heading);
+    }
+}

@@ -1,0 +1,166 @@
+#include "rewrite/kernel_edit.h"
+
+Where pragma_home(const char *text)
+{
+    return pragma_find(str_of(text))->where & IN_ENTRY_HEADER ? IN_ENTRY_HEADER : IN_ENTRY_BODY;
+}
+
+static void tell(Editor *editor, uint64_t at, const Setting *old, const Setting *new,
+                 const char *cause)
+{
+    if (!editor->listen)
+        return;
+    Buf words = {.scope = editor->in->scope};
+    if (old)
+        setting_put(&words, old);
+    size_t len = words.len;
+    if (new)
+        setting_put(&words, new);
+    editor_tell(editor, at, str_first(buf_str(&words), len), str_after(buf_str(&words), len),
+                cause);
+    release(words.ptr);
+}
+
+/* Appends the comments and line markers that stand between the tokens of a directive. */
+static void keep_comments(Editor *editor, Span span)
+{
+    for (Str rest = window_text(editor->in, span); rest.len;) {
+        bool comment = rest.ptr[0] == '/', marker = rest.ptr[0] == '#';
+        const char *ending = str_starts(rest, "/*") ? "*/" : "\n";
+        const char *end = comment || marker ? str_find(str_after(rest, 1 + comment), ending) : NULL;
+        Str part = str_first(rest, end ? (size_t)(end - rest.ptr) + strlen(ending) : 1);
+        if (end) {
+            buf_add(&editor->text, editor->text.len ? STR(" ") : STR(""));
+            buf_add(&editor->text, part);
+        }
+        rest = str_after(rest, part.len);
+    }
+}
+
+static void remove_directive(Editor *editor, const Directive *directive, const char *cause)
+{
+    tell(editor, directive->span.from, &directive->setting, NULL, cause);
+    editor->text.len = 0;
+    keep_comments(editor, directive->span);
+    if (editor->text.len)
+        editor_replace(editor, directive->span, buf_str(&editor->text));
+    else
+        editor_delete(editor, directive->span);
+}
+
+static void set_operands(Editor *editor, Directive *directive, const Setting *setting,
+                         const char *cause)
+{
+    tell(editor, directive->span.from, &directive->setting, setting, cause);
+    editor->text.len = 0;
+    setting_put_operands(&editor->text, setting);
+    keep_comments(editor, directive->operands);
+    /* "0x20.maxntid" is two tokens, but "32.maxntid" is not. */
+    if (*window_at(editor->in, directive->operands.to) == '.')
+        buf_char(&editor->text, ' ');
+    editor_replace(editor, directive->operands, buf_str(&editor->text));
+    directive->setting = *setting;
+    directive->cause = cause;
+}
+
+/* Of several copies, the last is the one that is kept. Returns the directives present, as bits. */
+static uint32_t revise(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
+                       Function *result)
+{
+    const Directive *last[DIRECTIVE_END] = {0};
+    uint32_t present = 0;
+    EACH (const Directive, directive, input->directives)
+        last[directive->setting.keyword] = directive;
+    EACH (const Directive, old, input->directives) {
+        Directive directive = *old;
+        Keyword keyword = old->setting.keyword;
+        const Setting *setting = &wanted->tuning.of[keyword];
+        const char *cause = keyword == KW_PRAGMA ? NULL : wanted->causes[keyword];
+        present |= 1U << keyword;
+        if (cause && (!setting->keyword || old != last[keyword])) {
+            remove_directive(editor, old, cause);
+            continue;
+        }
+        if (cause && !setting_equal(&old->setting, setting))
+            set_operands(editor, &directive, setting, cause);
+        PUSH(scope, result->directives) = directive;
+    }
+    return present;
+}
+
+static void put_pragmas(Editor *editor, const Function *input, const Wanted *wanted, Strings added,
+                        Where where)
+{
+    Buf *text = &editor->text;
+    const char *line_end = editor->in->line_end;
+    EACH (const char *, pragma, added) {
+        if (pragma_home(*pragma) != where)
+            continue;
+        if (where == IN_ENTRY_BODY)
+            buf_printf(text, "%s\t", line_end);
+        size_t start = text->len;
+        buf_printf(text, ".pragma \"%s\"", *pragma);
+        editor_tell(editor, input->name_span.from, STR(""), str_after(buf_str(text), start),
+                    wanted->causes[KW_PRAGMA]);
+        buf_printf(text, ";%s", where == IN_ENTRY_BODY ? "" : line_end);
+    }
+}
+
+/* New directives get lines of their own, just above the opening brace. */
+static void add_to_header(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
+                          Strings added, uint32_t present, Function *result)
+{
+    Buf *text = &editor->text;
+    Str line_end = str_of(editor->in->line_end);
+    text->len = 0;
+    buf_add(text, line_end);
+    for (Keyword keyword = KW_NONE + 1; keyword < (Keyword)DIRECTIVE_END; keyword++) {
+        const Setting *setting = &wanted->tuning.of[keyword];
+        if (!setting->keyword || !wanted->causes[keyword] || (present & 1U << keyword))
+            continue;
+        tell(editor, input->name_span.from, NULL, setting, wanted->causes[keyword]);
+        setting_put(text, setting);
+        buf_add(text, line_end);
+        PUSH(scope, result->directives) = (Directive){
+            .setting = *setting, .span = input->name_span, .cause = wanted->causes[keyword]};
+    }
+    put_pragmas(editor, input, wanted, added, IN_ENTRY_HEADER);
+    if (text->len == line_end.len)
+        return;
+    bool first;
+    uint64_t at = editor_blanks_before(editor, input->brace, &first);
+    editor_replace(editor, (Span){at, first ? at : input->brace},
+                   str_after(buf_str(text), first ? line_end.len : 0));
+}
+
+/* After the brace, and after a comment that ends its line, if that is short enough to see. */
+static uint64_t body_start(const Editor *editor, const Function *input)
+{
+    const Window *in = editor->in;
+    uint64_t start = input->brace + 1;
+    Str rest =
+        window_text(in, (Span){start, in->base + min_size(in->len, (size_t)(start - in->base) +
+                                                                       WINDOW_MARGIN - 1)});
+    size_t len = rest.len;
+    Str line = str_cut(&rest, '\n');
+    if (line.len == len || !str_starts(str_trim(line), "//"))
+        return start;
+    return start + line.len - str_ends(line, "\r");
+}
+
+void rewrite_kernel(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
+                    Strings added, Function *result)
+{
+    Function header = *input;
+    header.directives = result->directives;
+    header.directives.len = 0;
+    *result = header;
+    add_to_header(scope, editor, input, wanted, added, revise(scope, editor, input, wanted, result),
+                  result);
+    editor->text.len = 0;
+    put_pragmas(editor, input, wanted, added, IN_ENTRY_BODY);
+    if (editor->text.len) {
+        uint64_t at = body_start(editor, input);
+        editor_replace(editor, (Span){at, at}, buf_str(&editor->text));
+    }
+}
