@@ -51,6 +51,7 @@ typedef struct {
     Source *source;
     const char *path; /* for the "files" of a rule */
     Output *output;
+    const Target *arch; /* what "when" goes by; NULL: the module's final target */
     bool only_if_changed;
     Edits *edits;
     Spool *log; /* gets a line for each change */

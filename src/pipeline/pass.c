@@ -51,7 +51,8 @@ static void on_header(Pass *pass, const Event *event)
         module_target_settle(&heading, policy, input.version, guess);
     pass->outcome.input = input;
     pass->outcome.result = heading;
-    pass->matcher = matcher_new(pass->outcome.findings->scope, policy, job->path, heading.target);
+    pass->matcher = matcher_new(pass->outcome.findings->scope, policy, job->path,
+                                job->arch ? job->arch : heading.target);
     rewrite_header(pass->editor, header, &heading);
     validate_header(pass->validator, event, job->setup->lint_input ? input : heading);
 }
