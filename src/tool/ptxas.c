@@ -39,6 +39,46 @@ const Ptxas *ptxas_open(Scope *scope, const char *program)
     return ptxas;
 }
 
+/* Whether `word` is this option, alone or with "=VALUE". */
+static bool is_option(const char *word, const char *brief, const char *full)
+{
+    Str rest = str_of(word), name = str_cut(&rest, '=');
+    return str_is(name, brief) || str_is(name, full);
+}
+
+static Strings command_line(Scope *scope, const Ptxas *ptxas, Strings arguments)
+{
+    Strings argv = {0};
+    PUSH(scope, argv) = ptxas->program;
+    EACH (const char *, argument, arguments)
+        PUSH(scope, argv) = *argument;
+    EACH (const char *, option, ptxas->options)
+        PUSH(scope, argv) = *option;
+    return argv;
+}
+
+const Ptxas *ptxas_with_options(Scope *scope, const Ptxas *ptxas, Strings options)
+{
+    if (!options.len)
+        return ptxas;
+    EACH (const char *, option, options) {
+        if (is_option(*option, "-arch", "--gpu-name"))
+            fail("--ptxas-option cannot be '%s'; name architectures with --arch", *option);
+        if (is_option(*option, "-o", "--output-file"))
+            fail("--ptxas-option cannot be '%s', since ptxpost keeps no machine code", *option);
+    }
+    Ptxas *copy = alloc(scope, sizeof *copy);
+    *copy = *ptxas;
+    copy->options = options;
+    /* ptxas checks its options before it prints its version. */
+    Ending ending = run(scope, command_line(scope, copy, STRINGS("--version")));
+    Str reason = str_trim(str_cut(&ending.output, '\n'));
+    if (!ended_well(ending))
+        fail("'%s' refuses a --ptxas-option (%.*s); give each word an option of its own",
+             ptxas->program, STR_ARG(reason));
+    return copy;
+}
+
 const Target *ptxas_nearest_arch(const Ptxas *ptxas, const Target *target)
 {
     for (const Target *arch = target; arch < targets + target_count; arch++)
@@ -67,22 +107,47 @@ static bool needs_linking(Str output)
     return str_find(output, "Unresolved extern function") || str_find(output, "'--compile-only'");
 }
 
-Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
-                        bool unlinked)
+static Strings unresolved_functions(Scope *scope, Str output)
+{
+    static const char phrase[] = "Unresolved extern function '";
+    Strings names = {0};
+    for (const char *at = output.ptr; (at = strstr(at, phrase));) {
+        at += strlen(phrase);
+        const char *name = copy_str(scope, (Str){at, strcspn(at, "'\n")});
+        PUSH(scope, names) = name;
+    }
+    return names;
+}
+
+static bool asks_for_unlinked(const Ptxas *ptxas)
+{
+    EACH (const char *, option, ptxas->options)
+        if (is_option(*option, "-c", "--compile-only"))
+            return true;
+    return false;
+}
+
+static Assembly assemble_once(Scope *scope, const Ptxas *ptxas, const char *path,
+                              const Target *arch, bool unlinked)
 {
     Temp *cubin = temp_file(scope, ".cubin");
     const char *input = path[0] == '-' ? format(scope, "./%s", path) : path;
-    Strings argv =
-        STRINGS(ptxas->program, "-v", "-arch", arch->name, "-o", cubin->path, input, "-c");
-    argv.len -= !unlinked;
-    Ending ending = run(scope, argv);
-    if (!unlinked && ending.status && needs_linking(ending.output)) {
-        unlinked = true;
-        argv.len++;
-        ending = run(scope, argv);
-    }
+    Strings arguments = STRINGS("-v", "-arch", arch->name, "-o", cubin->path, input, "-c");
+    arguments.len -= !unlinked;
+    Ending ending = run(scope, command_line(scope, ptxas, arguments));
     release(cubin);
-    return (Assembly){ended_well(ending), unlinked, ending.output};
+    return (Assembly){ended_well(ending), unlinked, .output = ending.output};
+}
+
+Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
+                        bool unlinked)
+{
+    Assembly first = assemble_once(scope, ptxas, path, arch, unlinked || asks_for_unlinked(ptxas));
+    if (first.accepted || first.unlinked || !needs_linking(first.output))
+        return first;
+    Assembly second = assemble_once(scope, ptxas, path, arch, true);
+    second.unresolved = unresolved_functions(scope, first.output);
+    return second;
 }
 
 /* "ptxas FILE, line 7; error   : TEXT", or without the file and line. */
