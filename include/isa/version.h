@@ -20,9 +20,23 @@ Version version_round_up(Version version);
 Version version_documented(Version version);
 /* The first CUDA release that reads `version`, such as "12.4"; NULL past the table. */
 const char *version_first_cuda(Version version);
-/* The newest version that CUDA `release` ("12.4", "12.4.1", "12") reads; 0 if there is none such.
- */
-Version version_of_cuda(Str release);
+
+/* As the CUDA_VERSION macro counts: 12020 is CUDA 12.2. */
+#define CUDA_NUMBER(major, minor) (1000 * (major) + 10 * (minor))
+
+typedef struct {
+    Version ptx;     /* the newest that it reads */
+    char cuda[8];    /* "12.2" */
+    unsigned number; /* its CUDA_NUMBER */
+    unsigned driver; /* the branch that came with it; 0 if none is recorded */
+} Release;
+
+/* Oldest first. */
+extern const Release releases[];
+extern const size_t release_count;
+
+/* Reads "12.4", "12.4.1" or "12". One newer than the table gives the last; an unknown one, NULL. */
+const Release *release_find(Str cuda);
 
 static inline Version version_max(Version a, Version b)
 {

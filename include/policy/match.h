@@ -14,6 +14,7 @@ typedef struct {
     const char *target_cause;
     RuleSet allow;
     Budget budget;
+    KernelLaunch launch;
     Numbers rules; /* those that matched, in order; last, since its memory is reused */
 } Wanted;
 

@@ -19,7 +19,8 @@ void name_set(KernelName *name, const char *symbol);
 typedef struct {
     const char *text; /* without spaces; if `exact`, also without escapes */
     bool exact;
-    Str clue; /* what the symbol of any kernel that it matches must hold; may be empty */
+    bool symbol_only; /* it is not tried on readable names */
+    Str clue;         /* what the symbol of any kernel that it matches must hold; may be empty */
 } Glob;
 
 /* `text` must last as long as the glob. */

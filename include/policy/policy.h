@@ -27,6 +27,13 @@ typedef struct {
     const char *cause[BUDGET_COUNT]; /* the rule that set it; NULL if there is no limit */
 } Budget;
 
+/* How a kernel is launched. A cause is the rule that gave the figure; NULL if none did. */
+typedef struct {
+    unsigned threads; /* in a block */
+    unsigned shared;  /* dynamic bytes for each block */
+    const char *threads_cause, *shared_cause;
+} KernelLaunch;
+
 typedef struct {
     Keyword keyword;
     Setting setting; /* absent to remove the directive */
@@ -45,17 +52,25 @@ typedef struct {
     const Target *target;
     RuleSet allow;
     Budget *budget;
+    KernelLaunch *launch;
     bool has_pragmas, has_allow;
     bool if_absent, optional;
 } PolicyRule;
 
 typedef struct {
     Scope *scope;
-    const char *path; /* NULL without -p */
+    const char *path; /* NULL without -p; if `is_inline`, only a name for messages */
+    bool is_inline;   /* -p held the text itself */
+
+    /* At most one of these three is set, and `target_cause` with it. */
     const Target *target;
+    VEC(const Target *) targets; /* two or more, all different: the whole module once for each */
+    bool lowest_target;
     const char *target_cause;
+
     Version version, max_version; /* 0: not given */
-    bool lowest, no_debug;
+    const char *version_cause, *max_version_cause;
+    bool lowest, no_debug, repair;
     VEC(PolicyRule) rules;
     size_t rules_in_file; /* any after these is from the command line */
     Strings inject;       /* paths, from the working folder */
@@ -67,20 +82,25 @@ typedef struct {
     Version since; /* the newest that any directive it adds needs */
 } Policy;
 
-/* With a NULL path the policy is empty. Fails, with the place and the cause, on a bad one. */
-Policy *policy_load(Scope *scope, const char *path);
+/* Whether the argument of -p is the text of a policy, and not the path of one. */
+bool policy_is_inline(const char *argument);
+/* From the argument of -p; NULL gives an empty policy. Fails, with place and cause, on a bad one.
+ */
+Policy *policy_load(Scope *scope, const char *argument);
 /* As policy_load, from NUL-terminated text. */
 Policy *policy_parse(Scope *scope, const char *path, Str text);
 
 /* The values of the one-off flags, as typed; NULL for one that was not given. */
 typedef struct {
     Strings kernels;
-    const char *target;
+    const char *target, *version, *max_version;
     const char *directives[DIRECTIVE_END];
 } OneOff;
 
 /* Adds them as a last rule, if any was given. */
 void policy_add_flags(Policy *policy, const OneOff *flags);
+/* Adds a last rule for the one kernel with exactly this symbol, which must last as long. */
+void policy_add_symbol(Policy *policy, const char *symbol, Assignment assignment);
 void policy_finish(Policy *policy);
 
 #endif

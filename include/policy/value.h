@@ -39,14 +39,19 @@ typedef struct {
 bool value_next_member(const Value *object, Value *member, KeyName *name, size_t count,
                        KeysSeen *seen);
 
+/* Whether it is the text `word`, in any letter case. */
+bool value_is(const Value *value, const char *word);
 const char *value_string(const Value *value);
 bool value_bool(const Value *value);
 double value_number(const Value *value, double low, double high, bool whole);
 Assignment value_assignment(const Value *value, Keyword keyword);
+/* The threads in a block: 128, or its shape, as in [16, 8] and "16x8". */
+unsigned value_threads(const Value *value);
 const Target *value_target(const Value *value);
 TargetRange value_range(const Value *value);
-/* With `cuda`, a CUDA release such as "cuda-12.4" is taken too. */
-Version value_version(const Value *value, bool cuda);
+Version value_version(const Value *value);
+/* A PTX version, or the newest that a CUDA release ("cuda-12.4") or a driver ("r550") reads. */
+Version value_ceiling(const Value *value);
 const char *value_pragma(const Value *value);
 /* Refuses a rule that cannot be given `level`. */
 Rule value_rule(const Value *value, const char *name, Level level);

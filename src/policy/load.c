@@ -4,8 +4,9 @@
 #include "io/file.h"
 
 #include <strings.h>
+#include <unistd.h>
 
-enum { POLICY_SIZE_MAX = 16 << 20, FILE_GLOBS_EACH = 64 };
+enum { POLICY_SIZE_MAX = 16 << 20, FILE_GLOBS_EACH = 64, DYNAMIC_SHARED_MAX = 1 << 20 };
 
 const char *const budget_names[BUDGET_COUNT] = {"registers", "spill_bytes", "stack_bytes",
                                                 "occupancy"};
@@ -84,6 +85,9 @@ static void read_pragma(const Value *value, PolicyRule *rule)
 
 static void read_rule_target(const Value *value, PolicyRule *rule)
 {
+    if (value_is(value, "lowest"))
+        value_refuse(value, "\"lowest\" is found for a whole module; %s",
+                     value->file ? "use it as the top-level \"target\"" : "leave out --kernel");
     rule->target = value_target(value);
 }
 
@@ -122,6 +126,29 @@ static void read_budget(const Value *value, PolicyRule *rule)
     }
 }
 
+enum { LAUNCH_THREADS, LAUNCH_SHARED, LAUNCH_KEY_COUNT };
+
+static const char *launch_key(size_t i)
+{
+    return i == LAUNCH_THREADS ? "threads" : "shared";
+}
+
+static void read_launch(const Value *value, PolicyRule *rule)
+{
+    KeysSeen seen = {0};
+    KernelLaunch *launch = rule->launch = alloc(value->policy->scope, sizeof *launch);
+    for (Value member = {0};
+         value_next_member(value, &member, launch_key, LAUNCH_KEY_COUNT, &seen);) {
+        if (member.index == LAUNCH_THREADS) {
+            launch->threads = value_threads(&member);
+            launch->threads_cause = rule->label;
+        } else {
+            launch->shared = (unsigned)value_number(&member, 0, DYNAMIC_SHARED_MAX, true);
+            launch->shared_cause = rule->label;
+        }
+    }
+}
+
 /* The settable directives are keys too, and follow these. */
 static const struct {
     const char *name;
@@ -130,7 +157,7 @@ static const struct {
     {"match", read_match},         {"regex", read_regex},       {"files", read_files},
     {"when", read_when},           {"pragma", read_pragma},     {"target", read_rule_target},
     {"if_absent", read_if_absent}, {"optional", read_optional}, {"allow", read_allow},
-    {"budget", read_budget},       {"comment", NULL},
+    {"budget", read_budget},       {"launch", read_launch},     {"comment", NULL},
 };
 
 static const char *rule_key(size_t i)
@@ -192,26 +219,32 @@ static void read_kernels(const Value *value)
 
 static void read_target(const Value *value)
 {
-    value->policy->target = value_target(value);
+    value->policy->lowest_target = value_is(value, "lowest");
+    value->policy->target = value->policy->lowest_target ? NULL : value_target(value);
     value->policy->target_cause = value->file ? "\"target\"" : "--target";
 }
 
 static void read_version(const Value *value)
 {
-    value->policy->lowest =
-        cJSON_IsString(value->json) && strcasecmp(value->json->valuestring, "lowest") == 0;
-    if (!value->policy->lowest)
-        value->policy->version = value_version(value, false);
+    value->policy->lowest = value_is(value, "lowest");
+    value->policy->version = value->policy->lowest ? 0 : value_version(value);
+    value->policy->version_cause = value->file ? "\"version\"" : "--ptx-version";
 }
 
 static void read_max_version(const Value *value)
 {
-    value->policy->max_version = value_version(value, true);
+    value->policy->max_version = value_ceiling(value);
+    value->policy->max_version_cause = value->file ? "\"max_version\"" : "--max-version";
 }
 
 static void read_debug(const Value *value)
 {
     value->policy->no_debug = !value_bool(value);
+}
+
+static void read_repair(const Value *value)
+{
+    value->policy->repair = value_bool(value);
 }
 
 static const char *inject_path(const Value *value)
@@ -251,7 +284,8 @@ static const struct {
 } top_keys[] = {
     {"target", read_target}, {"version", read_version}, {"max_version", read_max_version},
     {"debug", read_debug},   {"kernels", read_kernels}, {"inject", read_inject},
-    {"lint", read_lint},     {"$schema", NULL},         {"comment", NULL},
+    {"lint", read_lint},     {"repair", read_repair},   {"$schema", NULL},
+    {"comment", NULL},
 };
 
 static const char *top_key(size_t i)
@@ -302,54 +336,124 @@ Policy *policy_parse(Scope *scope, const char *path, Str text)
     return policy;
 }
 
-Policy *policy_load(Scope *scope, const char *path)
+bool policy_is_inline(const char *argument)
 {
-    return path ? policy_parse(scope, path, file_read(scope, path, POLICY_SIZE_MAX))
-                : policy_new(scope, NULL);
+    return str_starts(str_trim(str_of(argument)), "{") && access(argument, F_OK) != 0;
+}
+
+Policy *policy_load(Scope *scope, const char *argument)
+{
+    if (!argument)
+        return policy_new(scope, NULL);
+    if (!policy_is_inline(argument))
+        return policy_parse(scope, argument, file_read(scope, argument, POLICY_SIZE_MAX));
+    Policy *policy = policy_parse(scope, "<inline policy>", str_of(argument));
+    policy->is_inline = true;
+    return policy;
 }
 
 /* A flag's value goes through the same reader as the key of the same name. */
-static Value flag_value(Policy *policy, cJSON *json, const char *name, const char *text)
+static Value flag_value(Policy *policy, const char *name, Str text)
 {
-    *json = (cJSON){.type = cJSON_String, .valuestring = copy_str(policy->scope, str_of(text))};
+    cJSON *json = alloc(policy->scope, sizeof *json);
+    *json = (cJSON){.type = cJSON_String, .valuestring = copy_str(policy->scope, text)};
     return (Value){.json = json, .key = format(policy->scope, "--%s", name), .policy = policy};
+}
+
+static void add_version_flags(Policy *policy, const OneOff *flags)
+{
+    if (flags->version) {
+        Value value = flag_value(policy, "ptx-version", str_of(flags->version));
+        read_version(&value);
+    }
+    if (flags->max_version) {
+        Value value = flag_value(policy, "max-version", str_of(flags->max_version));
+        read_max_version(&value);
+    }
+    if (policy->max_version && policy->version > policy->max_version)
+        fail("%s %u.%u is above %s %u.%u; change or remove one", policy->version_cause,
+             VERSION_ARG(policy->version), policy->max_version_cause,
+             VERSION_ARG(policy->max_version));
+}
+
+static void add_target_list(Policy *policy, Str list)
+{
+    while (list.len) {
+        Value value = flag_value(policy, "target", str_trim(str_cut(&list, ',')));
+        const Target *target = value_target(&value);
+        EACH (const Target *, earlier, policy->targets)
+            if (*earlier == target)
+                value_refuse(&value, "%s is repeated; keep one", target->name);
+        PUSH(policy->scope, policy->targets) = target;
+    }
+    if (policy->targets.len < 2)
+        fail("--target: a target is missing after the comma");
+    policy->target = NULL;
+    policy->lowest_target = false;
+    policy->target_cause = "--target";
+}
+
+/* Without --kernel, --target outvotes every rule, and holds for a module without kernels too. */
+static void add_module_target(Policy *policy, const char *text)
+{
+    Value value = flag_value(policy, "target", str_of(text));
+    if (strchr(text, ','))
+        add_target_list(policy, str_of(text));
+    else
+        read_target(&value);
+    EACH (PolicyRule, rule, policy->rules)
+        rule->target = NULL;
+}
+
+static PolicyRule command_line_rule(void)
+{
+    return (PolicyRule){.label = "the command line",
+                        .place = {.file = "<command line>", .line = 1, .column = 1}};
+}
+
+static void add_flag_rule(Policy *policy, const OneOff *flags)
+{
+    PolicyRule rule = command_line_rule();
+    for (Keyword keyword = 0; keyword < (Keyword)DIRECTIVE_END; keyword++)
+        if (flags->directives[keyword]) {
+            Value value =
+                flag_value(policy, keyword_name(keyword) + 1, str_of(flags->directives[keyword]));
+            assign(&value, &rule, keyword);
+        }
+    if (flags->target && flags->kernels.len) {
+        if (strchr(flags->target, ','))
+            fail("--target: a list of targets is for the whole module; leave out --kernel");
+        Value value = flag_value(policy, "target", str_of(flags->target));
+        read_rule_target(&value, &rule);
+    }
+    if (!rule.assignments.len && !rule.target) {
+        if (flags->kernels.len)
+            fail("--kernel only chooses kernels; add --maxnreg, --maxntid, --reqntid, "
+                 "--minnctapersm or --target");
+        return;
+    }
+    rule.optional = !flags->kernels.len;
+    Strings globs = flags->kernels.len ? flags->kernels : STRINGS("*");
+    EACH (const char *, glob, globs) {
+        Value value = flag_value(policy, "kernel", str_of(*glob));
+        read_match(&value, &rule);
+    }
+    PUSH(policy->scope, policy->rules) = rule;
 }
 
 void policy_add_flags(Policy *policy, const OneOff *flags)
 {
-    static const char *const everything[] = {"*"};
-    PolicyRule rule = {.label = "the command line",
-                       .place = {.file = "<command line>", .line = 1, .column = 1},
-                       .optional = !flags->kernels.len};
-    cJSON json;
-    Value value;
-    for (Keyword keyword = 0; keyword < (Keyword)DIRECTIVE_END; keyword++)
-        if (flags->directives[keyword]) {
-            value =
-                flag_value(policy, &json, keyword_name(keyword) + 1, flags->directives[keyword]);
-            assign(&value, &rule, keyword);
-        }
-    if (flags->target) {
-        value = flag_value(policy, &json, "target", flags->target);
-        read_rule_target(&value, &rule);
-    }
-    if (flags->target && !flags->kernels.len) {
-        /* It outvotes every rule, and holds for a module without kernels too. */
-        read_target(&value);
-        EACH (PolicyRule, earlier, policy->rules)
-            earlier->target = NULL;
-        rule.target = NULL;
-    }
-    if (!rule.assignments.len && !rule.target) {
-        if (flags->kernels.len)
-            fail("--kernel only chooses kernels; add --maxnreg, --maxntid, "
-                 "--minnctapersm or --target");
-        return;
-    }
-    const char *const *globs = flags->kernels.len ? flags->kernels.at : everything;
-    for (size_t i = 0; i == 0 || i < flags->kernels.len; i++) {
-        value = flag_value(policy, &json, "kernel", globs[i]);
-        read_match(&value, &rule);
-    }
+    add_version_flags(policy, flags);
+    if (flags->target && !flags->kernels.len)
+        add_module_target(policy, flags->target);
+    add_flag_rule(policy, flags);
+}
+
+void policy_add_symbol(Policy *policy, const char *symbol, Assignment assignment)
+{
+    PolicyRule rule = command_line_rule();
+    rule.pattern = symbol;
+    PUSH(policy->scope, rule.globs) = (Glob){.text = symbol, .exact = true, .symbol_only = true};
+    PUSH(policy->scope, rule.assignments) = assignment;
     PUSH(policy->scope, policy->rules) = rule;
 }

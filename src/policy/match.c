@@ -10,7 +10,7 @@ static bool is_indexed(const Policy *policy, const PolicyRule *rule)
     if (policy->rules.len + rule->globs.len < INDEXED_FROM)
         return false;
     EACH (const Glob, glob, rule->globs)
-        if (!glob->exact)
+        if (!glob->exact || glob->symbol_only)
             return false;
     return !rule->regex;
 }
@@ -130,6 +130,18 @@ static void apply_directives(Wanted *wanted, const PolicyRule *rule, uint32_t ta
     }
 }
 
+static void apply_launch(KernelLaunch *wanted, const KernelLaunch *launch)
+{
+    if (launch->threads_cause) {
+        wanted->threads = launch->threads;
+        wanted->threads_cause = launch->threads_cause;
+    }
+    if (launch->shared_cause) {
+        wanted->shared = launch->shared;
+        wanted->shared_cause = launch->shared_cause;
+    }
+}
+
 static void apply_rule(Wanted *wanted, const PolicyRule *rule)
 {
     if (!rule->if_absent)
@@ -140,6 +152,8 @@ static void apply_rule(Wanted *wanted, const PolicyRule *rule)
     }
     if (rule->has_allow)
         wanted->allow = rule->allow;
+    if (rule->launch)
+        apply_launch(&wanted->launch, rule->launch);
     for (Measure i = 0; rule->budget && i < BUDGET_COUNT; i++)
         if (rule->budget->cause[i]) {
             wanted->budget.limit[i] = rule->budget->limit[i];

@@ -21,7 +21,7 @@ void module_target_settle(ModuleTarget *heading, const Policy *policy, Version i
         return;
     if (policy->version || policy->lowest) {
         set_version(heading, policy->lowest ? version_round_up(floor.all) : policy->version,
-                    "\"version\"");
+                    policy->version_cause);
     } else {
         if (floor.added > input)
             set_version(heading, version_round_up(floor.added), floor.cause);
@@ -32,5 +32,5 @@ void module_target_settle(ModuleTarget *heading, const Policy *policy, Version i
     if (policy->max_version &&
         (heading->version > policy->max_version ||
          (heading->version == policy->max_version && floor.all > heading->version)))
-        set_version(heading, policy->max_version, "\"max_version\"");
+        set_version(heading, policy->max_version, policy->max_version_cause);
 }

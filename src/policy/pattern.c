@@ -115,6 +115,8 @@ Glob glob_compile(Scope *scope, const char *text)
 
 bool glob_matches(const Glob *glob, KernelName *name)
 {
+    if (glob->symbol_only)
+        return strcmp(glob->text, name->symbol) == 0;
     if (strcmp(glob->text, "*") == 0)
         return true;
     if (glob->clue.len &&

@@ -1,10 +1,14 @@
 #include "policy/value.h"
 
 #include "isa/cap.h"
+#include "isa/driver.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
+
+/* From 10.0 up, a number is a CUDA release: PTX has not come so far. */
+enum { FIRST_CUDA_ONLY_NUMBER = 100 };
 
 static void put_path(Buf *out, const Value *value)
 {
@@ -119,16 +123,16 @@ const char *value_string(const Value *value)
     return value->json->valuestring;
 }
 
-static bool is_word(const Value *value, const char *word)
+bool value_is(const Value *value, const char *word)
 {
     return cJSON_IsString(value->json) && strcasecmp(value->json->valuestring, word) == 0;
 }
 
 bool value_bool(const Value *value)
 {
-    if (!cJSON_IsBool(value->json) && !is_word(value, "true") && !is_word(value, "false"))
+    if (!cJSON_IsBool(value->json) && !value_is(value, "true") && !value_is(value, "false"))
         refuse_type(value, "true or false");
-    return cJSON_IsTrue(value->json) || is_word(value, "true");
+    return cJSON_IsTrue(value->json) || value_is(value, "true");
 }
 
 static double check_range(const Value *value, double number, double low, double high, bool whole)
@@ -180,7 +184,7 @@ Assignment value_assignment(const Value *value, Keyword keyword)
 {
     const KeywordInfo *info = &keywords[keyword];
     if (cJSON_IsNull(value->json) ||
-        (!value->file && (is_word(value, "null") || is_word(value, "none"))))
+        (!value->file && (value_is(value, "null") || value_is(value, "none"))))
         return (Assignment){.keyword = keyword};
     if (!info->operands)
         return (Assignment){keyword, {.keyword = value_bool(value) ? keyword : KW_NONE}};
@@ -200,6 +204,14 @@ Assignment value_assignment(const Value *value, Keyword keyword)
         value_refuse(value, "the third number is %u; use a number from 1 to %d", setting.value[2],
                      BLOCK_Z_MAX);
     return (Assignment){keyword, setting};
+}
+
+unsigned value_threads(const Value *value)
+{
+    Assignment block = value_assignment(value, KW_MAXNTID);
+    if (!block.setting.keyword)
+        refuse_type(value, "a whole number");
+    return (unsigned)setting_product(&block.setting);
 }
 
 /* A number that stands for text, as 8.0 does for "8.0", is written with `decimals`. */
@@ -247,32 +259,80 @@ TargetRange value_range(const Value *value)
     return (TargetRange){low->sm, high ? high->sm : UINT_MAX, NULL};
 }
 
-Version value_version(const Value *value, bool cuda)
+/* "8" is "8.0". Returns 0 for anything but one digit after the point. */
+static Version typed_version(Scope *scope, const char *text)
 {
-    Scope *scope = value->policy->scope;
-    const char *text = as_text(value, 1);
-    Version latest = version_latest();
-    if (cuda && strncasecmp(text, "cuda", 4) == 0) {
-        Version version = version_of_cuda(str_trim(str_of(text + 4 + strspn(text + 4, "-_ "))));
-        if (!version)
-            value_refuse(
-                value,
-                "unknown CUDA release \"%.60s\"; the newest that ptxpost knows is \"cuda-%s\"",
-                text, version_first_cuda(latest));
-        return version;
-    }
     Str number = str_trim(str_of(strchr(text, '.') ? text : format(scope, "%s.0", text)));
-    Version version =
-        number.len > 2 && number.ptr[number.len - 2] == '.' ? version_parse(number) : 0;
-    if (version && version_exists(version))
-        return version;
-    if (version > latest && version_of_cuda(number))
-        value_refuse(value, "%.60s is a CUDA release, not a PTX version; write \"%u.%u\"%s", text,
-                     VERSION_ARG(version_of_cuda(number)),
-                     cuda ? format(scope, " or \"cuda-%s\"", text) : "");
+    return number.len > 2 && number.ptr[number.len - 2] == '.' ? version_parse(number) : 0;
+}
+
+/* "12.4" is no PTX version, and easily taken for one. */
+static const Release *mistaken_release(const char *text, Version version)
+{
+    return version >= FIRST_CUDA_ONLY_NUMBER ? release_find(str_trim(str_of(text))) : NULL;
+}
+
+static noreturn void refuse_version(const Value *value, const char *text, Version version,
+                                    const char *alternative)
+{
+    Version latest = version_latest();
     version = version && version < latest ? version_round_up(version) : latest;
     value_refuse(value, "unknown PTX version \"%.60s\"; write one such as \"%u.%u\", or %s", text,
-                 VERSION_ARG(version), cuda ? "a release such as \"cuda-12.4\"" : "\"lowest\"");
+                 VERSION_ARG(version), alternative);
+}
+
+Version value_version(const Value *value)
+{
+    const char *text = as_text(value, 1);
+    Version version = typed_version(value->policy->scope, text);
+    if (version && version_exists(version))
+        return version;
+    const Release *release = mistaken_release(text, version);
+    if (release)
+        value_refuse(value, "%.60s is a CUDA release, not a PTX version; write \"%u.%u\"", text,
+                     VERSION_ARG(release->ptx));
+    refuse_version(value, text, version, "\"lowest\"");
+}
+
+static Version ceiling_of_cuda(const Value *value, const char *text)
+{
+    const char *number = text + strlen("cuda");
+    const Release *release = release_find(str_trim(str_of(number + strspn(number, "-_ "))));
+    if (!release)
+        value_refuse(value, "unknown CUDA release \"%.60s\"; write one such as \"cuda-12.4\"",
+                     text);
+    return release->ptx;
+}
+
+static Version ceiling_of_driver(const Value *value, Driver driver)
+{
+    const Release *release = driver_release(driver);
+    if (!release)
+        value_refuse(value,
+                     "driver %u is older than any that ptxpost knows; write one such as "
+                     "\"r535\"",
+                     driver.branch);
+    return release->ptx;
+}
+
+Version value_ceiling(const Value *value)
+{
+    const char *text = as_text(value, 1);
+    if (strncasecmp(text, "cuda", strlen("cuda")) == 0)
+        return ceiling_of_cuda(value, text);
+    Driver driver = driver_parse(str_of(text));
+    if (driver.branch)
+        return ceiling_of_driver(value, driver);
+    Version version = typed_version(value->policy->scope, text);
+    const Release *release = mistaken_release(text, version);
+    if (release)
+        value_refuse(
+            value, "%.60s is a CUDA release, not a PTX version; write \"%u.%u\" or \"cuda-%.60s\"",
+            text, VERSION_ARG(release->ptx), text);
+    bool next = version > version_latest() && version < FIRST_CUDA_ONLY_NUMBER;
+    if (version && (next || version_exists(version)))
+        return version;
+    refuse_version(value, text, version, "a release or a driver such as \"cuda-12.4\" or \"r550\"");
 }
 
 const char *value_pragma(const Value *value)
