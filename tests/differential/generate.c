@@ -12,14 +12,11 @@
 #include "base/pool.h"
 #include "support/support.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static const char *const grammar_files[] = {"module", "function", "variable", "policy"};
 
-/* The errors that may be found in a module that ptxas accepts: as it is, and under a policy. */
-#define OWN_RULES "[unlaunchable]"
+/* The errors that a policy may bring to a module that ptxas accepts. */
 #define POLICY_RULES                                                                \
     OWN_RULES                                                                       \
     "[loosened-bound][mixed-targets][unknown-form][inject-mismatch][needs-version]" \
@@ -97,17 +94,6 @@ static const char *disagree(const Case *test, const char *what, Ending ending)
     return format(test->bench.scope, "%s: %s", what, first_error(test->bench.scope, ending));
 }
 
-/* The first error whose rule is not among those `allowed`; empty if there is none. */
-static Str other_error(Scope *scope, Str findings, const char *allowed)
-{
-    while (findings.len) {
-        const char *line = copy_str(scope, str_cut(&findings, '\n')), *rule = strrchr(line, '[');
-        if (strstr(line, ": error: ") && !(rule && strstr(allowed, rule)))
-            return str_of(line);
-    }
-    return STR("");
-}
-
 static const char *compare_check(Case *test)
 {
     Ending ptxas = bench_assemble(&test->bench, test->module, test->arch, test->depth);
@@ -165,12 +151,6 @@ static void try_case(Task *task, void *context)
     if (!test->fault && !test->figures[CRASHED])
         test->fault = compare_apply(test);
     test->figures[FAILED] = test->fault != NULL;
-}
-
-static void make_folder(const char *path)
-{
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        fail_errno("create", path);
 }
 
 static void save_case(Scope *scope, const Run *run, const Case *test, uint64_t number)

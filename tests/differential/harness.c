@@ -3,8 +3,10 @@
 #include "io/file.h"
 #include "io/temp.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 const char *option_text(const Harness *harness, const char *name, const char *fallback)
 {
@@ -24,6 +26,12 @@ uint64_t option_number(const Harness *harness, const char *name, const char *fal
     if (!str_to_uint(str_of(option_text(harness, name, fallback)), &number))
         fail("%s takes a number", name);
     return number;
+}
+
+void make_folder(const char *path)
+{
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        fail_errno("create", path);
 }
 
 Bench bench_open(Scope *scope, const Harness *harness)
@@ -97,6 +105,16 @@ const char *first_error(Scope *scope, Ending ending)
         }
     }
     return format(scope, "status %d", ending_status(ending));
+}
+
+Str other_error(Scope *scope, Str findings, const char *allowed)
+{
+    while (findings.len) {
+        const char *line = copy_str(scope, str_cut(&findings, '\n')), *rule = strrchr(line, '[');
+        if (strstr(line, ": error: ") && !(rule && strstr(allowed, rule)))
+            return str_of(line);
+    }
+    return STR("");
 }
 
 static Version newest_version(Scope *scope, const Harness *harness)

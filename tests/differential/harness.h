@@ -1,4 +1,4 @@
-/* What both differential programs need: their options, and the verdicts of ptxpost and ptxas. */
+/* What the differential programs need: their options, and the verdicts of ptxpost and ptxas. */
 #ifndef DIFFERENTIAL_HARNESS_H
 #define DIFFERENTIAL_HARNESS_H
 
@@ -21,6 +21,8 @@ noreturn void harness_main(char **argv, bool (*body)(Scope *, const Harness *));
 /* The VALUE of the last argument "NAME=VALUE" that is not empty. Fails if there is no fallback. */
 const char *option_text(const Harness *harness, const char *name, const char *fallback);
 uint64_t option_number(const Harness *harness, const char *name, const char *fallback);
+
+void make_folder(const char *path);
 
 /* A folder in which one task runs the two programs. */
 typedef struct {
@@ -49,5 +51,10 @@ Ending bench_apply(const Bench *bench, Str module, Str policy, Str *result);
 
 /* The first line in which either program reports an error, or else how it ended. */
 const char *first_error(Scope *scope, Ending ending);
+
+/* The errors that ptxpost may find in a module that ptxas accepts. */
+#define OWN_RULES "[unlaunchable]"
+/* The first error whose rule is not among those `allowed`; empty if there is none. */
+Str other_error(Scope *scope, Str findings, const char *allowed);
 
 #endif
