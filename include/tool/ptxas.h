@@ -26,7 +26,9 @@ typedef struct {
     /* The functions for which ptxas refused it without -c. It stops at the first, so there may be
      * more. */
     Strings unresolved;
-    Str output; /* with the figures of -v */
+    Str needs_linking; /* why ptxas refused it without -c; empty if it did not */
+    Str output;        /* with the figures of -v */
+    Str cubin;         /* empty if ptxas wrote none */
 } Assembly;
 
 /* Uses -c if `unlinked`, an option or the module asks for it. Fails if ptxas crashes, or is too

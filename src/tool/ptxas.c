@@ -2,6 +2,9 @@
 
 #include "io/temp.h"
 #include "tool/process.h"
+#include "tool/ptxas_message.h"
+
+#include <unistd.h>
 
 enum { ERRORS_SHOWN_MAX = 20 };
 
@@ -57,6 +60,12 @@ static Strings command_line(Scope *scope, const Ptxas *ptxas, Strings arguments)
     return argv;
 }
 
+static noreturn void refuse_options(const Ptxas *ptxas, Str reason)
+{
+    fail("'%s' refuses a --ptxas-option (%.*s); each is passed on as one word", ptxas->program,
+         STR_ARG(reason));
+}
+
 const Ptxas *ptxas_with_options(Scope *scope, const Ptxas *ptxas, Strings options)
 {
     if (!options.len)
@@ -70,12 +79,11 @@ const Ptxas *ptxas_with_options(Scope *scope, const Ptxas *ptxas, Strings option
     Ptxas *copy = alloc(scope, sizeof *copy);
     *copy = *ptxas;
     copy->options = options;
-    /* ptxas checks its options before it prints its version. */
+    /* ptxas knows an unknown option before it prints its version, and a bad value only later. */
     Ending ending = run(scope, command_line(scope, copy, STRINGS("--version")));
-    Str reason = str_trim(str_cut(&ending.output, '\n'));
+    PtxasMessages messages = ptxas_messages(scope, ending.output);
     if (!ended_well(ending))
-        fail("'%s' refuses a --ptxas-option (%.*s); give each word an option of its own",
-             ptxas->program, STR_ARG(reason));
+        refuse_options(ptxas, messages.len ? messages.at[0].text : STR("it gave no reason"));
     return copy;
 }
 
@@ -102,9 +110,20 @@ const Target *ptxas_arch(const Ptxas *ptxas, const Target *target, const Target 
     return arch;
 }
 
-static bool needs_linking(Str output)
+/* The error that -c would lift; empty if there is none. Fails on an error in the user's options. */
+static Str linking_error(Scope *scope, const Ptxas *ptxas, Str output)
 {
-    return str_find(output, "Unresolved extern function") || str_find(output, "'--compile-only'");
+    PtxasMessages messages = ptxas_messages(scope, output);
+    EACH (const PtxasMessage, message, messages) {
+        Str text = message->text;
+        if (!message->error)
+            continue;
+        if (str_find(text, "Unresolved extern function") || str_find(text, "'--compile-only'"))
+            return text;
+        if (ptxas->options.len && !message->line && str_find(text, "for option '"))
+            refuse_options(ptxas, text);
+    }
+    return STR("");
 }
 
 static Strings unresolved_functions(Scope *scope, Str output)
@@ -135,17 +154,22 @@ static Assembly assemble_once(Scope *scope, const Ptxas *ptxas, const char *path
     Strings arguments = STRINGS("-v", "-arch", arch->name, "-o", cubin->path, input, "-c");
     arguments.len -= !unlinked;
     Ending ending = run(scope, command_line(scope, ptxas, arguments));
+    Assembly assembly = {ended_well(ending), unlinked, .output = ending.output};
+    if (assembly.accepted && access(cubin->path, F_OK) == 0)
+        assembly.cubin = file_read(scope, cubin->path, SIZE_MAX);
     release(cubin);
-    return (Assembly){ended_well(ending), unlinked, .output = ending.output};
+    return assembly;
 }
 
 Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
                         bool unlinked)
 {
     Assembly first = assemble_once(scope, ptxas, path, arch, unlinked || asks_for_unlinked(ptxas));
-    if (first.accepted || first.unlinked || !needs_linking(first.output))
+    Str reason = first.accepted ? STR("") : linking_error(scope, ptxas, first.output);
+    if (first.unlinked || !reason.len)
         return first;
     Assembly second = assemble_once(scope, ptxas, path, arch, true);
+    second.needs_linking = reason;
     second.unresolved = unresolved_functions(scope, first.output);
     return second;
 }

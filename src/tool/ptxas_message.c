@@ -1,0 +1,71 @@
+#include "tool/ptxas_message.h"
+
+enum { TEXT_MAX = 4096 };
+
+/* What follows `found`, which is an occurrence of `phrase` in `text`. */
+static Str after(Str text, const char *found, const char *phrase)
+{
+    return str_after(text, (size_t)(found - text.ptr) + strlen(phrase));
+}
+
+static uint64_t leading_number(Str text)
+{
+    size_t len = 0;
+    while (len < text.len && is_digit(text.ptr[len]))
+        len++;
+    uint64_t number;
+    return str_to_uint(str_first(text, len), &number) ? number : 0;
+}
+
+/* `origin` is "ptxas FILE, line 7;" or only "ptxas". */
+static void read_origin(PtxasMessage *message, Str origin)
+{
+    static const char in_origin[] = ", line ", in_text[] = " encountered on line ";
+    str_cut(&origin, ' ');
+    for (Str rest = origin; str_find(rest, in_origin);) {
+        const char *found = str_find(rest, in_origin);
+        rest = after(rest, found, in_origin);
+        message->file = str_first(origin, (size_t)(found - origin.ptr));
+        message->line = leading_number(rest);
+    }
+    const char *found = str_find(message->text, in_text);
+    if (found && !message->line) {
+        message->line = leading_number(after(message->text, found, in_text));
+        message->text.len = (size_t)(found - message->text.ptr);
+    }
+}
+
+/* ORIGIN SEVERITY : TEXT */
+static bool read_message(Str line, PtxasMessage *message)
+{
+    static const struct {
+        const char *label;
+        bool error;
+    } severities[] = {{" error   :", true}, {" fatal   :", true}, {" warning :", false}};
+    for (size_t i = 0; i < COUNT(severities); i++) {
+        const char *found = str_find(line, severities[i].label);
+        if (!found)
+            continue;
+        Str text = str_first(str_trim(after(line, found, severities[i].label)), TEXT_MAX);
+        *message = (PtxasMessage){severities[i].error, .text = text};
+        read_origin(message, str_first(line, (size_t)(found - line.ptr)));
+        return !str_find(text, "aborted due to errors");
+    }
+    return false;
+}
+
+PtxasMessages ptxas_messages(Scope *scope, Str output)
+{
+    PtxasMessages messages = {0};
+    PtxasMessage message;
+    while (output.len)
+        if (read_message(str_cut(&output, '\n'), &message))
+            PUSH(scope, messages) = message;
+    return messages;
+}
+
+Str ptxas_next_quoted(Str *text)
+{
+    str_cut(text, '\'');
+    return str_cut(text, '\'');
+}
