@@ -3,6 +3,7 @@
 #define CMD_RUN_H
 
 #include "base/pool.h"
+#include "binary/artifact.h"
 #include "cmd/options.h"
 #include "measure/measurement.h"
 #include "pipeline/job.h"
@@ -12,13 +13,18 @@ typedef struct {
     const Options *options;
     Setup setup;
     Strings inputs;
+    VEC(const Artifact *) artifacts; /* the inputs that run_find_images could open */
+    VEC(const Image *) images;       /* their PTX and cubins, in order */
     Printer printer;
+    /* If set, it sees all findings once they are printed. */
+    void (*printed)(void *context, const Findings *findings);
+    void *printed_context;
     Usage usage;
     bool *injected;
-    size_t files, kernels;
-    bool listed;     /* a module has been printed */
-    bool troubled;   /* something could not be read, written or run */
-    bool incomplete; /* some kernels may have gone unseen */
+    size_t files, kernels; /* that run_take has counted; an embedded module counts as a file */
+    bool listed;           /* a module has been printed */
+    bool troubled;         /* something could not be read, written or run */
+    bool incomplete;       /* some kernels may have gone unseen */
 } Run;
 
 /* Loads the policy. Findings will go to `stream`. If the injected PTX is faulty, there are no
@@ -29,10 +35,28 @@ void run_find_inputs(Run *run, bool folders);
 /* Calls the two functions as a Work does, for each input. */
 void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
                 void (*finish)(Task *, void *), void *context);
+/* What the "files" of a rule see: `path`, unless --stdin-name replaces it. */
+const char *run_input_name(const Run *run, const char *path);
 /* A job for one of the inputs, which it opens. */
 Job run_job(const Run *run, Scope *scope, size_t index);
+/*
+ * As run_find_inputs with folders, and then opens each input. The run is troubled by one that is
+ * damaged or whose device code cannot be read, and if there is no image at all.
+ */
+void run_find_images(Run *run);
+/* As run_inputs, for each of `images`; with fewer threads if the images are large. */
+void run_images(Run *run, const char *progress, void (*work)(Task *, void *),
+                void (*finish)(Task *, void *), void *context);
+/* A job for a PTX image, which it loads. */
+Job run_image_job(const Run *run, Scope *scope, const Image *image);
+/* What the "files" of a rule see for an image: the path of its artifact. */
+const char *run_image_path(const Run *run, const Image *image);
+/* Troubles the run, and names what the folders among its operands hold instead of PTX. */
+void run_found_nothing(Run *run);
 /* Reports why a task failed, if it did; returns false then. */
 bool run_succeeded(Run *run, const Task *task);
+/* Returns false if they fail the run. */
+bool run_print(Run *run, Findings *findings);
 /* Prints the outcome's findings and counts it. Returns false if they fail the run. */
 bool run_take(Run *run, const Outcome *outcome);
 /* Reports what matched nothing in the whole run. Returns false if that fails the run. */
@@ -40,7 +64,6 @@ bool run_check_unmatched(Run *run);
 /* Returns the exit status. */
 int run_end(Run *run);
 unsigned run_jobs(const Run *run);
-/* Also refuses more than one --arch. */
 Launch run_launch(const Run *run);
 
 extern const Command apply_command, check_command, list_command, report_command, tune_command,

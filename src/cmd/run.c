@@ -45,7 +45,8 @@ void run_find_inputs(Run *run, bool folders)
         if (strcmp(*path, "-") == 0 && standard++)
             fail("standard input can be read only once");
     }
-    run->troubled = !run->inputs.len;
+    if (!run->inputs.len)
+        run_found_nothing(run);
 }
 
 unsigned run_jobs(const Run *run)
@@ -55,9 +56,6 @@ unsigned run_jobs(const Run *run)
 
 Launch run_launch(const Run *run)
 {
-    if (run->options->archs.len > 1)
-        usage_error(run->scope, run->options->command, "%s takes one --arch; run it once for each",
-                    run->options->command->name);
     return (Launch){options_number(run->options, FLAG_THREADS, 1, BLOCK_THREADS_MAX, 0),
                     options_number(run->options, FLAG_SHARED, 0, 1 << 20, 0)};
 }
@@ -68,13 +66,17 @@ void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
     pool_run(run->scope, &(Work){run->inputs.len, run_jobs(run), progress, work, finish, context});
 }
 
+const char *run_input_name(const Run *run, const char *path)
+{
+    const char *name = run->options->value[FLAG_STDIN_NAME];
+    return name && strcmp(path, "-") == 0 ? name : path;
+}
+
 Job run_job(const Run *run, Scope *scope, size_t index)
 {
     const char *path = run->inputs.at[index];
-    Job job = {&run->setup, source_open(scope, path), path};
-    const char *name = run->options->value[FLAG_STDIN_NAME];
-    if (name && strcmp(path, "-") == 0)
-        job.path = job.source->name = name;
+    Job job = {&run->setup, source_open(scope, path), run_input_name(run, path)};
+    job.source->name = source_name(job.path);
     return job;
 }
 
@@ -86,6 +88,14 @@ bool run_succeeded(Run *run, const Task *task)
     return !task->error;
 }
 
+bool run_print(Run *run, Findings *findings)
+{
+    printer_add(&run->printer, findings);
+    if (run->printed)
+        run->printed(run->printed_context, findings);
+    return !findings_fail(findings);
+}
+
 bool run_take(Run *run, const Outcome *outcome)
 {
     run->files++;
@@ -94,8 +104,7 @@ bool run_take(Run *run, const Outcome *outcome)
     usage_merge(&run->usage, &outcome->usage);
     for (size_t i = 0; outcome->injected && i < run->setup.injection->offers.len; i++)
         run->injected[i] |= outcome->injected[i];
-    printer_add(&run->printer, outcome->findings);
-    return !findings_fail(outcome->findings);
+    return run_print(run, outcome->findings);
 }
 
 bool run_check_unmatched(Run *run)
@@ -106,8 +115,7 @@ bool run_check_unmatched(Run *run)
     usage_report(&run->usage, findings);
     if (run->setup.injection)
         injection_report(run->setup.injection, run->injected, findings);
-    printer_add(&run->printer, findings);
-    return !findings_fail(findings);
+    return run_print(run, findings);
 }
 
 int run_end(Run *run)

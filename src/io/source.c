@@ -23,10 +23,15 @@ Source *source_memory(Scope *scope, const char *name, Str content)
     return source;
 }
 
+const char *source_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 Source *source_open(Scope *scope, const char *path)
 {
     bool standard = strcmp(path, "-") == 0;
-    Source *source = source_memory(scope, standard ? "<stdin>" : path, STR(""));
+    Source *source = source_memory(scope, source_name(path), STR(""));
     int *owned = source->owned = file_descriptor(scope);
     source->fd = standard ? STDIN_FILENO : (*owned = open(path, O_RDONLY | O_CLOEXEC));
     struct stat status;
@@ -83,6 +88,25 @@ size_t source_read(Source *source, uint64_t offset, char *into, size_t size)
     return part.len;
 }
 
+Str source_peek(Source *source, char *into, size_t size)
+{
+    bool reread = source->reread;
+    source->reread = true;
+    size_t len = 0;
+    for (size_t got; len < size && (got = source_read(source, len, into + len, size - len));)
+        len += got;
+    source->reread = reread;
+    return (Str){into, len};
+}
+
+void source_drain(Source *source)
+{
+    char block[CHUNK];
+    source->reread = true;
+    while (!source->seekable && !source->ended)
+        read_pipe(source, source->consumed, block, sizeof block);
+}
+
 void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer)
 {
     char block[CHUNK];
@@ -111,44 +135,81 @@ static void close_folder(void *folder)
         closedir(*(DIR **)folder);
 }
 
-/* A folder that cannot be read is listed itself, so that reading it reports why. */
-static void find_below(Scope *scope, const char *path, Strings *paths)
+/* Where CMake tries the compiler: CMakeFiles/3.28.3, CMakeFiles/CMakeScratch and so on. */
+static bool is_cmake_probe(const char *path)
+{
+    Str name = path_name(path), parent = path_folder(path);
+    if (str_is(name, "CompilerIdCUDA"))
+        return true;
+    if (!str_is(parent, "CMakeFiles/") && !str_ends(parent, "/CMakeFiles/"))
+        return false;
+    bool is_version = is_digit(name.ptr[0]) && !str_ends(name, ".dir");
+    return is_version || str_is(name, "CMakeScratch") || str_is(name, "CMakeTmp");
+}
+
+/* In order of name. Returns false if the folder cannot be read. */
+static bool list_folder(Scope *scope, const char *path, Strings *children)
 {
     DIR **folder = alloc_resource(scope, sizeof(DIR *), close_folder);
     *folder = opendir(path);
-    if (!*folder) {
-        PUSH(scope, *paths) = path;
-        return;
-    }
-    Strings children = {0};
+    if (!*folder)
+        return false;
     const char *slash = str_ends(str_of(path), "/") ? "" : "/";
     for (const struct dirent *entry; (entry = readdir(*folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             const char *child = format(scope, "%s%s%s", path, slash, entry->d_name);
-            PUSH(scope, children) = child;
+            PUSH(scope, *children) = child;
         }
     release(folder);
-    if (children.len)
-        qsort(children.at, children.len, sizeof *children.at, by_name);
+    if (children->len)
+        qsort(children->at, children->len, sizeof *children->at, by_name);
+    return true;
+}
+
+/* A broken link counts, so that reading it reports it. */
+static bool is_file(const char *path, struct stat *own)
+{
+    return S_ISREG(own->st_mode) || stat(path, own) != 0 || S_ISREG(own->st_mode);
+}
+
+/* A folder that cannot be read is listed itself, so that reading it reports why. */
+static void find_below(Scope *scope, const char *path, bool only_ptx, Strings *paths)
+{
+    Strings children = {0};
+    if (!list_folder(scope, path, &children))
+        PUSH(scope, *paths) = path;
     EACH (const char *, child, children) {
         struct stat status;
+        bool wanted = !only_ptx || source_stem(str_of(*child)).len < strlen(*child);
         /* Links to folders are not followed: they may loop, or lead to the same files again. */
-        if (lstat(*child, &status) != 0 || S_ISDIR(status.st_mode))
-            find_below(scope, *child, paths);
-        else if (source_stem(str_of(*child)).len < strlen(*child) &&
-                 (S_ISREG(status.st_mode) || stat(*child, &status) != 0 || S_ISREG(status.st_mode)))
+        if (lstat(*child, &status) != 0 || S_ISDIR(status.st_mode)) {
+            if (!is_cmake_probe(*child))
+                find_below(scope, *child, only_ptx, paths);
+        } else if (wanted && is_file(*child, &status)) {
             PUSH(scope, *paths) = *child;
-        else
+        } else {
             release((char *)*child);
+        }
     }
     release(children.at);
 }
 
-void source_find(Scope *scope, const char *path, Strings *paths)
+static bool is_folder(const char *path)
 {
     struct stat status;
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        find_below(scope, path, paths);
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+void source_find(Scope *scope, const char *path, Strings *paths)
+{
+    if (is_folder(path))
+        find_below(scope, path, true, paths);
     else
         PUSH(scope, *paths) = path;
+}
+
+void source_find_all(Scope *scope, const char *path, Strings *paths)
+{
+    if (is_folder(path))
+        find_below(scope, path, false, paths);
 }

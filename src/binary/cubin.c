@@ -1,0 +1,208 @@
+#include "binary/cubin.h"
+
+#include "binary/functions.h"
+
+/* The first toolkit that marks spill instructions, and the first GPU whose encoding is known. */
+enum { MARKS_SPILLS_SINCE = 126, ENCODING_KNOWN_SINCE = 70 };
+/* From sm_90 on, a linked kernel's shared section begins with memory that the driver reserves. */
+enum { RESERVES_SHARED_SINCE = 90, RESERVED_SHARED = 1024 };
+/* The layout of the ELF header's flags changed with this version. */
+enum { NEW_ABI = 8, OLD_ARCH_SPECIFIC = 0x800 };
+
+/* What follows `lead` in the note in which ptxas or nvlink records its release and options. */
+static Str tool_note_after(const Elf *elf, const char *lead)
+{
+    for (size_t i = 1; i < elf->section_count; i++) {
+        ElfSection section = elf_section(elf, i);
+        if (strcmp(section.name, ".note.nv.tkinfo") != 0)
+            continue;
+        Str note = elf_bytes(elf, &section);
+        const char *at = str_find(note, lead);
+        return at ? str_after(note, (size_t)(at - note.ptr) + strlen(lead)) : STR("");
+    }
+    return STR("");
+}
+
+ArchName cubin_arch(const Elf *elf)
+{
+    if (elf->abi_version < NEW_ABI)
+        return arch_name(elf->flags & 0xff, elf->flags & OLD_ARCH_SPECIFIC ? 'a' : '\0');
+    Str options = tool_note_after(elf, "-arch ");
+    return arch_name(elf->flags >> 8 & 0xff, arch_name_of(str_cut(&options, ' ')).suffix);
+}
+
+static unsigned toolkit_of(const Elf *elf)
+{
+    if (elf->abi_version < NEW_ABI)
+        return elf->version;
+    Str release = tool_note_after(elf, "release ");
+    return version_parse(str_cut(&release, ','));
+}
+
+typedef struct {
+    Cubin *cubin;
+    CubinFunctions functions;
+    Scope *scope; /* for what the reading needs and the result does not */
+    VEC(CubinFunction *) reached;
+    CubinKernel *kernel;
+} Measurer;
+
+static void set_unknown(Measurer *measurer, unsigned *figure, const char *why)
+{
+    *figure = UNKNOWN;
+    if (!measurer->kernel->why_unknown)
+        measurer->kernel->why_unknown = why;
+}
+
+/* Why the spills in the section of `owner` cannot be read; NULL if they can. */
+static const char *why_no_spills(const Measurer *measurer, const CubinFunction *owner)
+{
+    if (owner->frame == 0)
+        return NULL;
+    if (measurer->cubin->arch.sm < ENCODING_KNOWN_SINCE)
+        return "spills cannot be read from code for GPUs before sm_70";
+    if (owner->toolkit < MARKS_SPILLS_SINCE)
+        return "it was built before CUDA 12.6, whose ptxas is the first to mark spills";
+    return owner->spills_unreadable ? "its spill instructions are of an unknown form" : NULL;
+}
+
+static void reach(Measurer *measurer, CubinFunction *function)
+{
+    size_t walk = measurer->cubin->kernels.len;
+    if (function->visited != walk)
+        PUSH(measurer->scope, measurer->reached) = function;
+    function->visited = walk;
+}
+
+/* A call through a pointer may reach any function whose address is taken. */
+static void reach_all(Measurer *measurer, CubinFunction *kernel)
+{
+    bool indirect = false;
+    measurer->reached.len = 0;
+    reach(measurer, kernel);
+    for (size_t i = 0; i < measurer->reached.len; i++) {
+        const CubinFunction *function = measurer->reached.at[i];
+        EACH (CubinFunction *, helper, function->helpers)
+            reach(measurer, *helper);
+        EACH (CubinFunction *, callee, function->callees)
+            reach(measurer, *callee);
+        if (function->calls_indirectly && !indirect)
+            EACH (CubinFunction, target, measurer->functions.all)
+                if (target->address_taken && !target->is_kernel)
+                    reach(measurer, target);
+        indirect |= function->calls_indirectly;
+    }
+}
+
+static void add_callee(Measurer *measurer, const CubinFunction *callee)
+{
+    unsigned *sum = &measurer->kernel->resources.callee_spill_stores;
+    if (!callee->owner) /* the driver supplies it, as it does printf */
+        return;
+    const char *why = why_no_spills(measurer, callee->owner);
+    unsigned saved = callee->frame ? callee->saved_bytes : 0;
+    if (!why && saved == UNKNOWN)
+        why = "a callee does not record which registers it saves";
+    if (why)
+        set_unknown(measurer, sum, why);
+    else
+        *sum = figure_sum(*sum, figure_sum(callee->spill_stores, saved));
+}
+
+static void await_link(Measurer *measurer, const CubinFunction *kernel)
+{
+    const char *why = "it is not device-linked yet";
+    Resources *resources = &measurer->kernel->resources;
+    resources->total_stack = resources->stack;
+    if (measurer->functions.has_module_shared)
+        set_unknown(measurer, &resources->shared, why);
+    if (!kernel->callees.len && !kernel->calls_indirectly)
+        return;
+    unsigned *figures[] = {&resources->registers, &resources->barriers, &resources->shared,
+                           &resources->callee_spill_stores, &resources->total_stack};
+    for (size_t i = 0; i < COUNT(figures); i++)
+        set_unknown(measurer, figures[i], why);
+}
+
+static void add_callees(Measurer *measurer, CubinFunction *kernel)
+{
+    Resources *resources = &measurer->kernel->resources;
+    reach_all(measurer, kernel);
+    for (size_t i = 1; i < measurer->reached.len; i++) {
+        const CubinFunction *callee = measurer->reached.at[i];
+        add_callee(measurer, callee);
+        /* ptxas leaves the frames of a recursion out of the total; nvlink says "unknown". */
+        if (callee->owner == kernel && callee->frame > resources->total_stack - resources->stack)
+            resources->total_stack = UNKNOWN;
+    }
+    if (resources->total_stack == UNKNOWN)
+        set_unknown(measurer, &resources->total_stack, "it recurses, so its stack has no bound");
+}
+
+static unsigned own_shared(const Cubin *cubin, unsigned section_size)
+{
+    bool has_reserve =
+        cubin->linked && cubin->arch.sm >= RESERVES_SHARED_SINCE && section_size >= RESERVED_SHARED;
+    return has_reserve ? section_size - RESERVED_SHARED : section_size;
+}
+
+static void measure_kernel(Measurer *measurer, CubinFunction *function)
+{
+    CubinKernel *kernel = measurer->kernel;
+    kernel->resources = (Resources){.registers = function->registers,
+                                    .barriers = function->barriers,
+                                    .spill_stores = function->spill_stores,
+                                    .spill_loads = function->spill_loads,
+                                    .stack = function->frame,
+                                    .shared = own_shared(measurer->cubin, function->shared),
+                                    .total_stack = function->total_stack};
+    kernel->register_cap = function->register_cap;
+    if (function->tuning)
+        kernel->tuning = *function->tuning;
+    if (function->registers == UNKNOWN || function->frame == UNKNOWN)
+        kernel->why_unknown = "the cubin does not state it";
+    const char *why = why_no_spills(measurer, function);
+    if (why) {
+        set_unknown(measurer, &kernel->resources.spill_stores, why);
+        set_unknown(measurer, &kernel->resources.spill_loads, why);
+    }
+    if (measurer->cubin->linked)
+        add_callees(measurer, function);
+    else
+        await_link(measurer, function);
+}
+
+/* `arch` is NULL if no fatbin states it. */
+static Cubin read_cubin(Scope *scope, Scope *reading, Extent file, const ArchName *arch)
+{
+    Elf elf = elf_open(reading, file);
+    if (elf.machine != ELF_MACHINE_CUDA)
+        damaged(file.name, "it is not a cubin");
+    Cubin cubin = {.arch = arch ? *arch : cubin_arch(&elf),
+                   .toolkit = toolkit_of(&elf),
+                   .linked = elf.type != ELF_RELOCATABLE};
+    cubin.target = target_find(str_of(cubin.arch.text));
+    Measurer measurer = {&cubin, cubin_functions(&elf), reading};
+    EACH (CubinFunction, function, measurer.functions.all) {
+        if (!function->is_kernel)
+            continue;
+        const char *symbol = copy_str(scope, str_of(function->symbol.name));
+        measurer.kernel = &PUSH(scope, cubin.kernels);
+        *measurer.kernel = (CubinKernel){symbol};
+        measure_kernel(&measurer, function);
+    }
+    release(reading);
+    return cubin;
+}
+
+Cubin cubin_read(Scope *scope, const Image *image)
+{
+    Scope *reading = scope_child(scope);
+    return read_cubin(scope, reading, image_load(reading, image), &image->arch);
+}
+
+Cubin cubin_read_file(Scope *scope, const char *path)
+{
+    Scope *reading = scope_child(scope);
+    return read_cubin(scope, reading, extent_open(reading, path, path), NULL);
+}

@@ -1,0 +1,170 @@
+/* The inputs of a run as one list of images, so that those of one library spread over the cores. */
+#include "cmd/run.h"
+
+#include <stdlib.h>
+
+/* What the images that are loaded at one time may take together, unless one alone takes more. */
+enum { LOADED_MAX = 128 << 20 };
+enum { NAMED_MAX = 5 };
+
+static void report_trouble(Run *run, const char *message)
+{
+    print_notice(run->scope, message);
+    run->troubled = true;
+}
+
+/* LTO IR and images of unknown kinds are harmless beside code that can be read. */
+static const Image *first_unreadable(const Artifact *artifact)
+{
+    const Image *images = artifact->images.at;
+    for (size_t first = 0, end; first < artifact->images.len; first = end) {
+        end = container_end(artifact, first);
+        bool readable = false;
+        for (size_t i = first; i < end; i++)
+            readable |= image_is_readable(&images[i]);
+        if (!readable)
+            return &images[first];
+    }
+    return NULL;
+}
+
+/* NULL if all of its device code can be read. */
+static const char *trouble_with(Scope *scope, const Artifact *artifact)
+{
+    const Image *image = first_unreadable(artifact);
+    if (image && image->kind == IMAGE_IR)
+        return format(scope,
+                      "'%s' is LTO IR, which becomes PTX or machine code only when it is "
+                      "device-linked; give the linked file",
+                      image->name);
+    if (image)
+        return format(scope, "'%s' is an image of a kind that is not known", image->name);
+    if (artifact->opaque)
+        return format(scope,
+                      "'%s' was built with -flto, which hides any device code until it is "
+                      "linked; give the linked file",
+                      artifact->opaque);
+    return NULL;
+}
+
+typedef struct {
+    Run *run;
+    const char *path;
+} Opening;
+
+static void open_input(Scope *scope, void *context)
+{
+    const Opening *opening = context;
+    Run *run = opening->run;
+    const char *name = source_name(run_input_name(run, opening->path));
+    const Artifact *artifact = artifact_open(scope, opening->path, name);
+    const char *trouble = trouble_with(scope, artifact);
+    if (trouble)
+        report_trouble(run, trouble);
+    else if (!artifact->images.len)
+        print_notice(scope, format(scope, "no device code was found in '%s'", name));
+    /* Whoever writes this pipe may write the next only afterwards. */
+    if (artifact->pipe && run->inputs.len > 1)
+        source_drain(artifact->pipe);
+    PUSH(scope, run->artifacts) = artifact;
+    EACH (const Image, image, artifact->images)
+        if (image_is_readable(image))
+            PUSH(scope, run->images) = image;
+}
+
+void run_find_images(Run *run)
+{
+    run_find_inputs(run, true);
+    EACH (const char *, path, run->inputs) {
+        Failure failure;
+        if (!scope_try(run->scope, open_input, &(Opening){run, *path}, &failure))
+            report_trouble(run, failure.message);
+    }
+    run->troubled |= run->inputs.len && !run->images.len;
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left < right) - (left > right);
+}
+
+/* As many as could load the largest images at once. */
+static unsigned threads_for_images(const Run *run)
+{
+    unsigned wanted = run_jobs(run), threads = 0;
+    if (run->images.len < 2)
+        return 1;
+    wanted = wanted ? wanted : core_count();
+    uint64_t *sizes = alloc(run->scope, run->images.len * sizeof *sizes), sum = 0;
+    for (size_t i = 0; i < run->images.len; i++)
+        sizes[i] = run->images.at[i]->size;
+    qsort(sizes, run->images.len, sizeof *sizes, largest_first);
+    while (threads < min_size(wanted, run->images.len) && (sum += sizes[threads]) <= LOADED_MAX)
+        threads++;
+    release(sizes);
+    return threads ? threads : 1;
+}
+
+void run_images(Run *run, const char *progress, void (*work)(Task *, void *),
+                void (*finish)(Task *, void *), void *context)
+{
+    pool_run(run->scope,
+             &(Work){run->images.len, threads_for_images(run), progress, work, finish, context});
+}
+
+Job run_image_job(const Run *run, Scope *scope, const Image *image)
+{
+    return (Job){&run->setup, image_source(scope, image), run_image_path(run, image)};
+}
+
+const char *run_image_path(const Run *run, const Image *image)
+{
+    return run_input_name(run, image->artifact->path);
+}
+
+static void find_version_directive(Scope *scope, void *context)
+{
+    const char **path = context;
+    char start[512];
+    if (!str_find(source_peek(source_open(scope, *path), start, sizeof start), "\n.version "))
+        *path = NULL;
+}
+
+/* llc and clang -S name their PTX so. */
+static bool is_ptx_named_s(Scope *scope, const char *path)
+{
+    if (!str_ends(str_of(path), ".s"))
+        return false;
+    Scope *opened = scope_child(scope);
+    Failure failure;
+    bool read = scope_try(opened, find_version_directive, &path, &failure);
+    release(opened);
+    return read && path;
+}
+
+static void name_some(Run *run, Strings files, bool (*test)(Scope *, const char *),
+                      const char *lead)
+{
+    Buf names = {.scope = run->scope};
+    size_t count = 0;
+    EACH (const char *, path, files)
+        if (test(run->scope, *path) && ++count <= NAMED_MAX)
+            buf_printf(&names, "%s%s", count > 1 ? ", " : "", *path);
+    if (count > NAMED_MAX)
+        buf_printf(&names, " and %zu more", count - NAMED_MAX);
+    if (count)
+        print_notice(run->scope, format(run->scope, "%s: %s", lead, buf_text(&names)));
+}
+
+void run_found_nothing(Run *run)
+{
+    Strings files = {0};
+    EACH (const char *, path, run->options->operands)
+        source_find_all(run->scope, *path, &files);
+    name_some(run, files, has_device_code,
+              "a folder means its *.ptx; name these binaries, which have device code");
+    name_some(run, files, is_ptx_named_s,
+              "a folder means its *.ptx; name these .s files, which hold PTX");
+    run->troubled = true;
+}
