@@ -27,6 +27,7 @@ size_t place_width(const Place *place);
 typedef struct {
     Rule rule;
     bool error;
+    bool provisional; /* an instruction table's error, kept as a warning until ptxas has judged */
     Place place;
     const char *message, *help;
     const char *cause; /* the part of the policy that brought it about, or NULL */

@@ -25,7 +25,8 @@ typedef struct {
     Buf out, scratch;
     size_t printed;
     size_t errors, warnings;
-    bool failed; /* some finding calls for exit status 1 */
+    bool failed;      /* some finding calls for exit status 1 */
+    Strings messages; /* notices that wait for the end of a JSON document */
 } Printer;
 
 /* Whether `stream` is a terminal whose user has not asked for plain text. */
@@ -33,6 +34,8 @@ bool wants_colour(FILE *stream);
 Printer printer_begin(Scope *scope, FILE *stream, Format format);
 /* Sorts and prints the findings of one input. */
 void printer_add(Printer *printer, Findings *findings);
+/* As print_notice, but if JSON is being printed on stderr, it goes into its "messages". */
+void printer_notice(Printer *printer, const char *message);
 void printer_end(Printer *printer);
 /* One element of a "findings" list. */
 void finding_json(JsonWriter *json, const Finding *finding);

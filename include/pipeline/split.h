@@ -7,6 +7,7 @@
 typedef struct {
     Temp *file;           /* closed, and not yet committed */
     const Target *target; /* NULL for the map of kernels to files */
+    const Edits *edits;   /* that lead from the input to the piece, if the job has `edits` */
 } SplitFile;
 
 typedef VEC(SplitFile) SplitFiles;

@@ -7,7 +7,6 @@
 /* Its text points into the output. */
 typedef struct {
     bool error;
-    Str file;      /* empty if ptxas names none */
     uint64_t line; /* 0 if ptxas names none */
     Str text;
 } PtxasMessage;

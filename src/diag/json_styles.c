@@ -73,6 +73,16 @@ static void end_document(Printer *printer, unsigned depth)
 
 static void end_json(Printer *printer)
 {
+    JsonWriter json = {&printer->out};
+    if (printer->stream == stderr) {
+        json_last_line(&json, 0);
+        json_end_array(&json);
+        json_array(&json, "messages");
+    }
+    EACH (const char *, message, printer->messages) {
+        json_next_line(&json, 2);
+        json_string(&json, NULL, *message);
+    }
     end_document(printer, 1);
 }
 

@@ -73,11 +73,22 @@ void printer_add(Printer *printer, Findings *findings)
     flush(printer);
     size_t unkept = findings->errors + findings->warnings - findings->list.len;
     if (unkept)
-        print_notice(findings->scope, format(findings->scope, "%s: %zu more warnings are not shown",
-                                             findings->list.at[0].place.file, unkept));
+        printer_notice(printer, format(findings->scope, "%s: %zu more warnings are not shown",
+                                       findings->list.at[0].place.file, unkept));
     printer->errors += findings->errors;
     printer->warnings += findings->warnings;
     printer->failed |= findings_fail(findings);
+}
+
+void printer_notice(Printer *printer, const char *message)
+{
+    Scope *scope = printer->out.scope;
+    if (printer->stream != stderr || printer->format != FORMAT_JSON) {
+        print_notice(scope, message);
+        return;
+    }
+    const char *kept = copy_str(scope, str_of(message));
+    PUSH(scope, printer->messages) = kept;
 }
 
 void printer_end(Printer *printer)

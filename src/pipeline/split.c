@@ -135,7 +135,7 @@ static void check_shared_state(const Split *s)
     }
 }
 
-static Temp *write_piece(Split *s, const Group *group, const char *path, Outcome *total)
+static SplitFile write_piece(Split *s, const Group *group, const char *path, Outcome *total)
 {
     const Item *dropped;
     Submodule piece = index_submodule(s->scope, s->survey, group->reached, &dropped);
@@ -150,6 +150,10 @@ static Temp *write_piece(Split *s, const Group *group, const char *path, Outcome
     job.piece = &piece;
     job.output = output_open(s->scope, path);
     job.log = job.log ? &log : NULL;
+    if (job.edits) {
+        job.edits = alloc(s->scope, sizeof *job.edits);
+        job.edits->text.scope = s->scope;
+    }
     Outcome outcome = job_run(s->scope, &job);
     findings_merge(s->findings, outcome.findings);
     usage_merge(&total->usage, &outcome.usage);
@@ -157,7 +161,7 @@ static Temp *write_piece(Split *s, const Group *group, const char *path, Outcome
         spool_copy(&log, spool_writer(s->job->log));
     Temp *file = s->findings->errors ? NULL : output_finish(job.output);
     release(job.output);
-    return file;
+    return (SplitFile){file, group->target, job.edits};
 }
 
 static Temp *write_map(const Split *s, const char *stem, const char *path)
@@ -207,9 +211,9 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *
     check_shared_state(&s);
     const char *stem = split_stem(scope, job->path);
     EACH (const Group, group, s.groups) {
-        Temp *file = write_piece(
+        SplitFile piece = write_piece(
             &s, group, format(scope, "%s/%s.%s.ptx", folder, stem, group->target->name), &total);
-        PUSH(scope, *files) = (SplitFile){file, group->target};
+        PUSH(scope, *files) = piece;
     }
     Temp *map = total.findings->errors
                     ? NULL

@@ -17,15 +17,12 @@ static uint64_t leading_number(Str text)
     return str_to_uint(str_first(text, len), &number) ? number : 0;
 }
 
-/* `origin` is "ptxas FILE, line 7;" or only "ptxas". */
+/* `origin` is "ptxas FILE, line 7;" or only "ptxas". FILE may hold any text. */
 static void read_origin(PtxasMessage *message, Str origin)
 {
     static const char in_origin[] = ", line ", in_text[] = " encountered on line ";
-    str_cut(&origin, ' ');
     for (Str rest = origin; str_find(rest, in_origin);) {
-        const char *found = str_find(rest, in_origin);
-        rest = after(rest, found, in_origin);
-        message->file = str_first(origin, (size_t)(found - origin.ptr));
+        rest = after(rest, str_find(rest, in_origin), in_origin);
         message->line = leading_number(rest);
     }
     const char *found = str_find(message->text, in_text);

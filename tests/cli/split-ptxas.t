@@ -44,7 +44,9 @@ $ for arch in sm_80 sm_90; do ptxas -c -arch $arch cdp/*.$arch.ptx -o /dev/null;
 # --verify holds back all the pieces if ptxas refuses one.
 $ sed 's/mul.lo.s32 y, x, x/mul.lo.s32 y, x/' "$DATA/split/mixed.ptx" >bad.ptx
 $ ptxpost apply -p p.json bad.ptx --split bad --verify
-bad/bad.sm_75.ptx:15:1: error: ptxas: Arguments mismatch for instruction 'mul.lo' [ptxas-error]
+bad.ptx:26:2: error: ptxas: Arguments mismatch for instruction 'mul.lo' [ptxas-error]
+     mul.lo.s32 y, x;
+     ^~~~~~~~~~
   help: correct what ptxas names
 [1]
 $ test ! -e bad
