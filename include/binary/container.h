@@ -8,7 +8,7 @@
 #define OFFLOAD_MAGIC "\x10\xff\x10\xad"
 #define BITCODE_MAGIC "BC\xc0\xde"
 
-/* Gets each image with its kind, architecture, version and storage set. */
+/* Gets each image with its kind, architecture and storage set. */
 typedef struct {
     void (*add)(void *context, const Image *image, bool begins_container);
     void *context;

@@ -7,8 +7,7 @@
 #define ELF_MAGIC "\177ELF"
 
 enum { ELF_RELOCATABLE = 1, ELF_MACHINE_CUDA = 190 };
-enum { SECTION_SYMBOLS = 2, SECTION_DYNAMIC = 6, SECTION_NO_BITS = 8 };
-enum { SYMBOL_OBJECT = 1, SYMBOL_FUNCTION = 2 };
+enum { SYMBOL_FUNCTION = 2 };
 
 typedef struct {
     Scope *scope; /* owns the tables that are read */
@@ -17,6 +16,7 @@ typedef struct {
     uint32_t version, flags;
     size_t section_count;
     Str headers, section_names;
+    uint64_t *allowance; /* the bytes of sections that may still be handed out */
 } Elf;
 
 typedef struct {
@@ -42,10 +42,13 @@ typedef struct {
 Elf elf_open(Scope *scope, Extent file);
 /* Fails if there is no such section. */
 ElfSection elf_section(const Elf *elf, size_t index);
-/* Empty for a section that takes no room in the file. */
+/*
+ * Empty for a section that takes no room in the file. Fails once far more has been asked for than
+ * the file holds, which only sections that overlap can bring about.
+ */
 Extent elf_extent(const Elf *elf, const ElfSection *section);
 Str elf_bytes(const Elf *elf, const ElfSection *section);
-/* None if the file is stripped. */
+/* Of a stripped file, the dynamic ones. */
 ElfSymbols elf_symbols(const Elf *elf);
 ElfSymbol elf_symbol(const ElfSymbols *symbols, size_t index);
 /* The names of the shared libraries that it needs. */

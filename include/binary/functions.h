@@ -16,7 +16,7 @@ typedef struct CubinFunction {
     struct CubinFunction *owner;
     VEC(struct CubinFunction *) helpers; /* in order of address */
     VEC(struct CubinFunction *) callees; /* in other sections, or undefined */
-    bool calls_indirectly, address_taken;
+    bool calls_indirectly;
 
     unsigned registers, frame, total_stack; /* each UNKNOWN unless the cubin states it */
     unsigned spill_stores, spill_loads;     /* the marked instructions in its own code */
@@ -32,6 +32,7 @@ typedef struct CubinFunction {
 
 typedef struct {
     VEC(CubinFunction) all; /* in order of symbol */
+    VEC(CubinFunction *) address_taken;
     bool has_module_shared; /* shared variables that the device link has yet to place */
 } CubinFunctions;
 

@@ -19,21 +19,26 @@ ArchName arch_name(unsigned sm, char suffix);
 /* Reads "sm_90a". Anything else gives "sm_0". */
 ArchName arch_name_of(Str text);
 
+/* A bit for each GPU, by its gpu_number. */
+typedef uint64_t GpuSet;
+
 /* It does not change once its artifact is open, so any thread may load it. */
 typedef struct Image {
     const struct Artifact *artifact;
     ImageKind kind;
     const char *name;   /* the place: "libx.a(k.o)[2 sm_86]"; of a PTX file or a cubin, its name */
+    const char *file;   /* the same without the brackets */
     const char *member; /* of an archive, or NULL */
     size_t number;      /* from 1, in its file or member; 0 for a PTX file */
 
     /* The rest is not set for a PTX file. */
     ArchName arch;
     const Target *target; /* NULL if `arch` is not in the table */
-    Version ptx_version;  /* 0 unless it is PTX */
     size_t container;     /* its fatbin's number; the driver loads one image of each */
     bool relocatable;     /* built with -rdc, so that it is input to a device link */
-    bool beside_cubin;    /* its container has machine code, for whichever architecture */
+    bool superseded;      /* that link is done; its PTX is kept for GPUs that the result lacks */
+    GpuSet loaded_on;
+    bool beside_cubin; /* its container has machine code, for whichever architecture */
 
     const char *path; /* the file that `stored` lies in; NULL if `stored` can be read as it is */
     Extent stored;
@@ -41,9 +46,10 @@ typedef struct Image {
     uint64_t size; /* once decompressed */
 } Image;
 
+/* Whether the commands look at it. */
 static inline bool image_is_readable(const Image *image)
 {
-    return image->kind == IMAGE_PTX || image->kind == IMAGE_CUBIN;
+    return image->kind == IMAGE_PTX || (image->kind == IMAGE_CUBIN && !image->superseded);
 }
 
 /* Its bytes, decompressed onto `scope` if need be. Not for a PTX file. */

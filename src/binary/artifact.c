@@ -3,7 +3,8 @@
 #include "binary/archive.h"
 #include "binary/container.h"
 #include "binary/cubin.h"
-#include "binary/elf.h"
+#include "binary/device_link.h"
+#include "binary/loading.h"
 
 enum { MAGIC_MAX = 8, IMAGES_MAX = 1 << 17 };
 /* NVIDIA's libraries grow up to 15 times. A file that grows by more than this is a bomb. */
@@ -12,6 +13,7 @@ enum { GROWTH_MAX = 256, GROWTH_FREE = 256 << 20 };
 typedef struct {
     Scope *scope;
     Artifact *artifact;
+    DeviceLinks links;
     size_t containers;
     uint64_t stored, unpacked; /* sums over the images */
 
@@ -32,6 +34,7 @@ static void add_image(void *context, const Image *found, bool begins_container)
     image.artifact = artifact;
     image.number = ++finder->number;
     image.name = format(finder->scope, "%s[%zu %s]", finder->name, image.number, image.arch.text);
+    image.file = finder->name;
     image.member = finder->member;
     image.target = target_find(str_of(image.arch.text));
     image.container = finder->containers;
@@ -90,25 +93,41 @@ static void note_runtime(Artifact *artifact, const Elf *elf)
     }
 }
 
-static void read_host_elf(Finder *finder, const Elf *elf)
+static void read_host_section(Finder *finder, const Elf *elf, const ElfSection *section,
+                              HostFile *file)
 {
-    bool has_lto_sections = false;
-    for (size_t i = 1; i < elf->section_count; i++) {
-        ElfSection section = elf_section(elf, i);
-        bool is_input = strcmp(section.name, "__nv_relfatbin") == 0;
-        bool is_offload = strcmp(section.name, ".llvm.offloading") == 0;
-        finder->relocatable = is_input || (is_offload && elf->type == ELF_RELOCATABLE);
-        if (is_input || strcmp(section.name, ".nv_fatbin") == 0)
-            fatbins_read(elf_extent(elf, &section), sink_of(finder));
-        else if (is_offload)
-            offload_binaries_read(elf_extent(elf, &section), sink_of(finder));
-        has_lto_sections |= strncmp(section.name, ".gnu.lto_.asm", strlen(".gnu.lto_.asm")) == 0;
+    if (strcmp(section->name, ".nv_fatbin") == 0) {
+        file->has_result = true;
+        fatbins_read(elf_extent(elf, section), sink_of(finder));
+    } else if (strcmp(section->name, "__nv_relfatbin") == 0) {
+        file->has_input = finder->relocatable = true;
+        fatbins_read(elf_extent(elf, section), sink_of(finder));
+    } else if (strcmp(section->name, ".llvm.offloading") == 0) {
+        finder->relocatable = elf->type == ELF_RELOCATABLE;
+        offload_binaries_read(elf_extent(elf, section), sink_of(finder));
     }
     finder->relocatable = false;
-    if (finder->number)
-        note_runtime(finder->artifact, elf);
-    else if (has_lto_sections)
-        finder->artifact->opaque = finder->name;
+}
+
+static void read_host_elf(Finder *finder, const Elf *elf)
+{
+    /* nvcc embeds its fatbin with top-level assembly, which gcc -flto keeps in this section. */
+    static const char lto_assembly[] = ".gnu.lto_.asm";
+    Artifact *artifact = finder->artifact;
+    HostFile file = {artifact->images.len, .is_member = finder->member != NULL};
+    bool has_lto_assembly = false;
+    for (size_t i = 1; i < elf->section_count; i++) {
+        ElfSection section = elf_section(elf, i);
+        read_host_section(finder, elf, &section, &file);
+        has_lto_assembly |= strncmp(section.name, lto_assembly, strlen(lto_assembly)) == 0;
+    }
+    file.end = artifact->images.len;
+    if (file.end > file.first) {
+        note_runtime(artifact, elf);
+        device_links_add(&finder->links, elf, file);
+    } else if (has_lto_assembly) {
+        artifact->opaque = finder->name;
+    }
 }
 
 static void read_elf(Finder *finder, Scope *reading, Extent file)
@@ -152,7 +171,8 @@ static void read_member(Finder *finder, Scope *reading, const Member *member)
     finder->name = member->content.name;
     finder->member = member->name;
     finder->number = 0;
-    if (str_starts(start, BITCODE_MAGIC))
+    if (str_starts(start, BITCODE_MAGIC) &&
+        str_find(extent_bytes(reading, member->content), "__cudaRegister"))
         finder->artifact->opaque = finder->name;
     else if (reader && reader->read == read_archive)
         fail("cannot read '%s': it is an archive inside an archive", finder->name);
@@ -179,17 +199,19 @@ size_t container_end(const Artifact *artifact, size_t first)
     return end;
 }
 
-static void mark_beside_cubin(Artifact *artifact)
+static void settle_container(Image *images, size_t count)
 {
-    Image *images = artifact->images.at;
-    for (size_t first = 0, end; first < artifact->images.len; first = end) {
-        end = container_end(artifact, first);
-        bool has_cubin = false;
-        for (size_t i = first; i < end; i++)
-            has_cubin |= images[i].kind == IMAGE_CUBIN;
-        for (size_t i = first; i < end; i++)
-            images[i].beside_cubin = has_cubin;
+    bool has_cubin = false, has_ir = false;
+    for (size_t i = 0; i < count; i++) {
+        has_cubin |= images[i].kind == IMAGE_CUBIN;
+        has_ir |= images[i].kind == IMAGE_IR;
     }
+    for (size_t i = 0; i < count; i++) {
+        /* Of PTX alone the device link makes nothing, and leaves it all to the driver. */
+        images[i].superseded &= has_cubin || has_ir;
+        images[i].beside_cubin = has_cubin || images[i].superseded;
+    }
+    pick_images(images, count);
 }
 
 static Artifact *artifact_new(Scope *scope, const char *path, const char *name)
@@ -201,7 +223,7 @@ static Artifact *artifact_new(Scope *scope, const char *path, const char *name)
 
 static Artifact *as_text(Scope *scope, Artifact *artifact)
 {
-    PUSH(scope, artifact->images) = (Image){artifact, IMAGE_PTX, artifact->name};
+    PUSH(scope, artifact->images) = (Image){artifact, IMAGE_PTX, artifact->name, artifact->name};
     return artifact;
 }
 
@@ -209,12 +231,16 @@ static Artifact *as_text(Scope *scope, Artifact *artifact)
 static Artifact *as_binary(Scope *scope, Artifact *artifact, const Reader *reader, Extent file,
                            const char *path)
 {
-    Finder finder = {scope, artifact, .name = artifact->name, .path = path};
+    Finder finder = {scope, artifact, DEVICE_LINKS(scope), .name = artifact->name, .path = path};
     Scope *reading = scope_child(scope);
     artifact->binary = true;
     reader->read(&finder, reading, file);
     release(reading);
-    mark_beside_cubin(artifact);
+    device_links_mark(&finder.links, artifact->images.at);
+    for (size_t first = 0, end; first < artifact->images.len; first = end) {
+        end = container_end(artifact, first);
+        settle_container(artifact->images.at + first, end - first);
+    }
     return artifact;
 }
 

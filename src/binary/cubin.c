@@ -6,6 +6,8 @@
 enum { MARKS_SPILLS_SINCE = 126, ENCODING_KNOWN_SINCE = 70 };
 /* From sm_90 on, a linked kernel's shared section begins with memory that the driver reserves. */
 enum { RESERVES_SHARED_SINCE = 90, RESERVED_SHARED = 1024 };
+/* Limits on what a lying cubin can cost. */
+enum { WALK_STEPS_MAX = 1 << 26, SYMBOL_COPIES_MAX = 2 };
 /* The layout of the ELF header's flags changed with this version. */
 enum { NEW_ABI = 8, OLD_ARCH_SPECIFIC = 0x800 };
 
@@ -41,9 +43,12 @@ static unsigned toolkit_of(const Elf *elf)
 
 typedef struct {
     Cubin *cubin;
+    const char *name;
     CubinFunctions functions;
     Scope *scope; /* for what the reading needs and the result does not */
     VEC(CubinFunction *) reached;
+    bool reached_indirectly; /* so that `reached` may hold too many */
+    size_t steps;
     CubinKernel *kernel;
 } Measurer;
 
@@ -54,11 +59,9 @@ static void set_unknown(Measurer *measurer, unsigned *figure, const char *why)
         measurer->kernel->why_unknown = why;
 }
 
-/* Why the spills in the section of `owner` cannot be read; NULL if they can. */
-static const char *why_no_spills(const Measurer *measurer, const CubinFunction *owner)
+/* Why the spill instructions in the section of `owner` cannot be found; NULL if they can. */
+static const char *why_no_marks(const Measurer *measurer, const CubinFunction *owner)
 {
-    if (owner->frame == 0)
-        return NULL;
     if (measurer->cubin->arch.sm < ENCODING_KNOWN_SINCE)
         return "spills cannot be read from code for GPUs before sm_70";
     if (owner->toolkit < MARKS_SPILLS_SINCE)
@@ -66,19 +69,40 @@ static const char *why_no_spills(const Measurer *measurer, const CubinFunction *
     return owner->spills_unreadable ? "its spill instructions are of an unknown form" : NULL;
 }
 
+/* Without a frame there is nowhere to spill to. A helper spills into its own, or its owner's. */
+static const char *why_no_spills(const Measurer *measurer, const CubinFunction *function)
+{
+    const CubinFunction *owner = function->owner;
+    if (!owner)
+        return "the cubin does not have its code";
+    bool frameless = !function->frame && !owner->frame && !owner->spills_unreadable;
+    return frameless ? NULL : why_no_marks(measurer, owner);
+}
+
 static void reach(Measurer *measurer, CubinFunction *function)
 {
     size_t walk = measurer->cubin->kernels.len;
+    if (++measurer->steps > WALK_STEPS_MAX)
+        fail("'%s' is too large: its call graph takes more than %d steps", measurer->name,
+             WALK_STEPS_MAX);
     if (function->visited != walk)
         PUSH(measurer->scope, measurer->reached) = function;
     function->visited = walk;
 }
 
 /* A call through a pointer may reach any function whose address is taken. */
+static void reach_indirectly(Measurer *measurer)
+{
+    measurer->reached_indirectly = true;
+    EACH (CubinFunction *, target, measurer->functions.address_taken)
+        if (!(*target)->is_kernel)
+            reach(measurer, *target);
+}
+
 static void reach_all(Measurer *measurer, CubinFunction *kernel)
 {
-    bool indirect = false;
     measurer->reached.len = 0;
+    measurer->reached_indirectly = false;
     reach(measurer, kernel);
     for (size_t i = 0; i < measurer->reached.len; i++) {
         const CubinFunction *function = measurer->reached.at[i];
@@ -86,11 +110,8 @@ static void reach_all(Measurer *measurer, CubinFunction *kernel)
             reach(measurer, *helper);
         EACH (CubinFunction *, callee, function->callees)
             reach(measurer, *callee);
-        if (function->calls_indirectly && !indirect)
-            EACH (CubinFunction, target, measurer->functions.all)
-                if (target->address_taken && !target->is_kernel)
-                    reach(measurer, target);
-        indirect |= function->calls_indirectly;
+        if (function->calls_indirectly && !measurer->reached_indirectly)
+            reach_indirectly(measurer);
     }
 }
 
@@ -99,7 +120,7 @@ static void add_callee(Measurer *measurer, const CubinFunction *callee)
     unsigned *sum = &measurer->kernel->resources.callee_spill_stores;
     if (!callee->owner) /* the driver supplies it, as it does printf */
         return;
-    const char *why = why_no_spills(measurer, callee->owner);
+    const char *why = why_no_spills(measurer, callee);
     unsigned saved = callee->frame ? callee->saved_bytes : 0;
     if (!why && saved == UNKNOWN)
         why = "a callee does not record which registers it saves";
@@ -124,19 +145,28 @@ static void await_link(Measurer *measurer, const CubinFunction *kernel)
         set_unknown(measurer, figures[i], why);
 }
 
+/* With recursion, nvlink states no total, and ptxas one that leaves out every callee. */
+static bool recurses(const Measurer *measurer, const CubinFunction *kernel)
+{
+    if (kernel->total_stack != kernel->frame)
+        return kernel->total_stack == UNKNOWN;
+    EACH (CubinFunction *, reached, measurer->reached) {
+        const CubinFunction *callee = *reached;
+        bool certain = callee->owner == kernel || (callee->owner && !measurer->reached_indirectly);
+        if (callee != kernel && certain && callee->frame && callee->frame != UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
 static void add_callees(Measurer *measurer, CubinFunction *kernel)
 {
-    Resources *resources = &measurer->kernel->resources;
     reach_all(measurer, kernel);
-    for (size_t i = 1; i < measurer->reached.len; i++) {
-        const CubinFunction *callee = measurer->reached.at[i];
-        add_callee(measurer, callee);
-        /* ptxas leaves the frames of a recursion out of the total; nvlink says "unknown". */
-        if (callee->owner == kernel && callee->frame > resources->total_stack - resources->stack)
-            resources->total_stack = UNKNOWN;
-    }
-    if (resources->total_stack == UNKNOWN)
-        set_unknown(measurer, &resources->total_stack, "it recurses, so its stack has no bound");
+    if (recurses(measurer, kernel))
+        set_unknown(measurer, &measurer->kernel->resources.total_stack,
+                    "it recurses, so its stack has no bound");
+    for (size_t i = 1; i < measurer->reached.len; i++)
+        add_callee(measurer, measurer->reached.at[i]);
 }
 
 static unsigned own_shared(const Cubin *cubin, unsigned section_size)
@@ -182,10 +212,14 @@ static Cubin read_cubin(Scope *scope, Scope *reading, Extent file, const ArchNam
                    .toolkit = toolkit_of(&elf),
                    .linked = elf.type != ELF_RELOCATABLE};
     cubin.target = target_find(str_of(cubin.arch.text));
-    Measurer measurer = {&cubin, cubin_functions(&elf), reading};
+    Measurer measurer = {&cubin, file.name, cubin_functions(&elf), reading};
+    uint64_t copied = 0;
     EACH (CubinFunction, function, measurer.functions.all) {
         if (!function->is_kernel)
             continue;
+        copied += strlen(function->symbol.name);
+        if (copied > SYMBOL_COPIES_MAX * file.size)
+            damaged(file.name, "the names of its kernels overlap");
         const char *symbol = copy_str(scope, str_of(function->symbol.name));
         measurer.kernel = &PUSH(scope, cubin.kernels);
         *measurer.kernel = (CubinKernel){symbol};

@@ -2,7 +2,14 @@
 #include "binary/elf.h"
 
 enum { HEADER_SIZE = 64, SECTION_HEADER_SIZE = 64, SYMBOL_SIZE = 24, DYNAMIC_ENTRY_SIZE = 16 };
-enum { CLASS_64 = 2, LITTLE_ENDIAN_DATA = 1, SECTION_SYMBOL_INDEXES = 18, DYNAMIC_NEEDED = 1 };
+enum { CLASS_64 = 2, LITTLE_ENDIAN_DATA = 1, DYNAMIC_NEEDED = 1, REREADS_MAX = 4 };
+enum {
+    SECTION_SYMBOLS = 2,
+    SECTION_DYNAMIC = 6,
+    SECTION_NO_BITS = 8,
+    SECTION_DYNAMIC_SYMBOLS = 11,
+    SECTION_SYMBOL_INDEXES = 18,
+};
 enum { INDEX_RESERVED = 0xff00, INDEX_ELSEWHERE = 0xffff };
 
 /* It ends at its last NUL, so that any offset inside it starts a whole string. */
@@ -54,6 +61,8 @@ Elf elf_open(Scope *scope, Extent file)
                .machine = le16(header + 18),
                .version = le32(header + 20),
                .flags = le32(header + 48)};
+    elf.allowance = alloc(scope, sizeof *elf.allowance);
+    *elf.allowance = REREADS_MAX * file.size;
     read_section_table(&elf, header);
     return elf;
 }
@@ -75,9 +84,13 @@ ElfSection elf_section(const Elf *elf, size_t index)
 
 Extent elf_extent(const Elf *elf, const ElfSection *section)
 {
-    bool stored = section->type != SECTION_NO_BITS;
-    return extent_part(elf->file, stored ? section->offset : 0, stored ? section->size : 0,
-                       "a section");
+    if (section->type == SECTION_NO_BITS)
+        return extent_part(elf->file, 0, 0, "a section");
+    Extent extent = extent_part(elf->file, section->offset, section->size, "a section");
+    if (extent.size > *elf->allowance)
+        damaged(elf->file.name, "its sections overlap");
+    *elf->allowance -= extent.size;
+    return extent;
 }
 
 Str elf_bytes(const Elf *elf, const ElfSection *section)
@@ -99,6 +112,8 @@ ElfSymbols elf_symbols(const Elf *elf)
     ElfSymbols symbols = {elf};
     ElfSection section;
     size_t index = find_section(elf, SECTION_SYMBOLS, &section);
+    if (!index)
+        index = find_section(elf, SECTION_DYNAMIC_SYMBOLS, &section);
     if (!index)
         return symbols;
     symbols.entries = elf_bytes(elf, &section);

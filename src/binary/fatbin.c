@@ -4,8 +4,8 @@
  *
  *   fatbin   0 u32 magic    6 u16 header size    8 u64 size of the entries
  *   entry    0 u16 kind     4 u32 header size    8 u64 payload size, padded
- *           16 u32 compressed size              24 u16 minor, u16 major version
- *           28 u32 architecture                 40 u64 flags        56 u64 uncompressed size
+ *           16 u32 compressed size              28 u32 architecture
+ *           40 u64 flags                        56 u64 uncompressed size
  */
 #include "binary/container.h"
 
@@ -52,8 +52,6 @@ static Image next_entry(Extent *entries)
                    .stored = extent_part(*entries, header_size, le64(header + 8), what)};
     image.size = image.stored.size;
     *entries = extent_after(*entries, header_size + image.size, what);
-    if (image.kind == IMAGE_PTX)
-        image.ptx_version = 10U * le16(header + 26) + le16(header + 24);
     if (flags & (ENTRY_LZ4 | ENTRY_ZSTD)) {
         image.compression = flags & ENTRY_ZSTD ? COMPRESSION_ZSTD : COMPRESSION_LZ4;
         image.stored = extent_part(image.stored, 0, le32(header + 16), what);

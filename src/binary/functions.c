@@ -4,6 +4,8 @@
  */
 #include "binary/functions.h"
 
+#include "binary/unwind.h"
+
 #include <stdlib.h>
 
 enum { SECTION_INFO = 0x70000000, SECTION_CALL_GRAPH = 0x70000001 };
@@ -79,6 +81,22 @@ static CubinFunction *owner_of(const FunctionReader *reader, uint32_t section)
     return section < reader->elf->section_count ? reader->by_section[section] : NULL;
 }
 
+static bool is_kernel_shared(const ElfSection *section)
+{
+    return strncmp(section->name, ".nv.shared.", strlen(".nv.shared.")) == 0;
+}
+
+/* A shared variable outside any function. An undefined one of no size is dynamic shared memory. */
+static bool is_module_shared(const Elf *elf, const ElfSymbol *symbol)
+{
+    if ((symbol->other & SYMBOL_SPACE) != SYMBOL_SPACE_SHARED)
+        return false;
+    if (!symbol->section)
+        return symbol->size > 0;
+    ElfSection section = elf_section(elf, symbol->section);
+    return !is_kernel_shared(&section);
+}
+
 static void read_symbols(FunctionReader *reader)
 {
     Scope *scope = reader->elf->scope;
@@ -94,6 +112,7 @@ static void read_symbols(FunctionReader *reader)
     reader->by_symbol = alloc(scope, symbols.count * sizeof(CubinFunction *));
     for (size_t i = 0; i < symbols.count; i++) {
         ElfSymbol symbol = elf_symbol(&symbols, i);
+        reader->functions.has_module_shared |= is_module_shared(reader->elf, &symbol);
         if (symbol.type != SYMBOL_FUNCTION)
             continue;
         reader->by_symbol[i] = &reader->functions.all.at[reader->functions.all.len++];
@@ -177,7 +196,7 @@ static void read_annotations(const Elf *elf, CubinFunction *owner, Str pairs)
 {
     enum { SPILL = 1, INSTRUCTION_SIZE = 16 };
     ElfSection section = elf_section(elf, owner->symbol.section);
-    Extent code = elf_extent(elf, &section);
+    Extent code = extent_part(elf->file, section.offset, section.size, "a section");
     for (; pairs.len >= PAIR && !owner->spills_unreadable; pairs = str_after(pairs, PAIR)) {
         char instruction[INSTRUCTION_SIZE];
         uint32_t offset = word_at(pairs, 1);
@@ -243,7 +262,7 @@ static void read_info(const FunctionReader *reader, const ElfSection *section)
 }
 
 /* Lists of pairs, each list begun by (0, -N). The first of a pair is a symbol's index. */
-static void read_call_graph(const FunctionReader *reader, const ElfSection *section)
+static void read_call_graph(FunctionReader *reader, const ElfSection *section)
 {
     enum { CALLS = 1, ADDRESSES_TAKEN = 2, INDIRECT_CALLS = 3 };
     uint32_t list = CALLS;
@@ -256,7 +275,7 @@ static void read_call_graph(const FunctionReader *reader, const ElfSection *sect
         else if (function && list == CALLS && callee)
             PUSH(reader->elf->scope, function->callees) = callee;
         else if (function && list == ADDRESSES_TAKEN)
-            function->address_taken = true;
+            PUSH(reader->elf->scope, reader->functions.address_taken) = function;
         else if (function && list == INDIRECT_CALLS)
             function->calls_indirectly = true;
     }
@@ -267,6 +286,26 @@ static void read_shared(FunctionReader *reader, const ElfSection *section)
     CubinFunction *owner = owner_of(reader, section->info);
     if (owner)
         owner->shared = section->size < UNKNOWN ? (unsigned)section->size : UNKNOWN;
+}
+
+/*
+ * Their frames are those that ptxas -v prints. .nv.info may count a helper's frame as the kernel's,
+ * and from sm_90 on gives every helper 0.
+ */
+static void read_unwind_records(const FunctionReader *reader)
+{
+    UnwindRecords records = unwind_records(reader->elf);
+    EACH (const UnwindRecord, record, records) {
+        const CubinFunction *base = function_of(reader, record->symbol);
+        if (!base || !base->owner)
+            continue;
+        uint64_t address = base->symbol.value + record->offset;
+        CubinFunction *function = function_at(base->owner, address);
+        if (function->symbol.value != address)
+            continue;
+        function->saved_bytes = record->saved_bytes;
+        function->frame = record->frame;
+    }
 }
 
 CubinFunctions cubin_functions(const Elf *elf)
@@ -280,8 +319,9 @@ CubinFunctions cubin_functions(const Elf *elf)
             read_info(&reader, &section);
         else if (section.type == SECTION_CALL_GRAPH)
             read_call_graph(&reader, &section);
-        else if (strncmp(section.name, ".nv.shared.", strlen(".nv.shared.")) == 0)
+        else if (is_kernel_shared(&section))
             read_shared(&reader, &section);
     }
+    read_unwind_records(&reader);
     return reader.functions;
 }

@@ -21,7 +21,7 @@ static const Image *first_unreadable(const Artifact *artifact)
         end = container_end(artifact, first);
         bool readable = false;
         for (size_t i = first; i < end; i++)
-            readable |= image_is_readable(&images[i]);
+            readable |= image_is_readable(&images[i]) || images[i].superseded;
         if (!readable)
             return &images[first];
     }

@@ -1,0 +1,115 @@
+/*
+ * The section is 64-bit DWARF call frame information. Each function has a description: u32
+ * 0xffffffff, u64 length, u64 offset of the common entry, u64 address, u64 size, then instructions.
+ * Only the relocation of its address says which function that is.
+ */
+#include "binary/unwind.h"
+
+#include <limits.h>
+
+enum { SECTION_RELA = 4, SECTION_REL = 9, REL_SIZE = 16, RELA_SIZE = 24 };
+enum { LENGTH_AT = 4, LENGTH_END = 12, ADDRESS_AT = 20, INSTRUCTIONS_AT = 36 };
+enum { CFA_OFFSET_EXTENDED = 0x05, CFA_DEF_CFA = 0x0c, REGISTER_SIZE = 4 };
+
+/* By opcode. A digit is an operand of so many bytes, 'u' a LEB128 number, 'b' a counted block. */
+static const char *const operands_of[] = {
+    [0x00] = "",   /* nop */
+    [0x02] = "1",  /* advance_loc1 */
+    [0x03] = "2",  /* advance_loc2 */
+    [0x04] = "4",  /* advance_loc4 */
+    [0x05] = "uu", /* offset_extended */
+    [0x06] = "u",  /* restore_extended */
+    [0x07] = "u",  /* undefined */
+    [0x08] = "u",  /* same_value */
+    [0x09] = "uu", /* register */
+    [0x0c] = "uu", /* def_cfa */
+    [0x10] = "ub", /* expression */
+    [0x16] = "ub", /* val_expression */
+};
+
+static bool take_number(Str *code, uint64_t *number)
+{
+    *number = 0;
+    for (unsigned shift = 0; code->len && shift < 64; shift += 7) {
+        uint8_t byte = (uint8_t)code->ptr[0];
+        *code = str_after(*code, 1);
+        *number |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return true;
+    }
+    return false;
+}
+
+/* `last` gets the last number among them. */
+static bool take_operands(Str *code, const char *operands, uint64_t *last)
+{
+    for (; *operands; operands++) {
+        uint64_t skipped = 0;
+        if (is_digit(*operands))
+            skipped = (uint64_t)(*operands - '0');
+        else if (!take_number(code, *operands == 'b' ? &skipped : last))
+            return false;
+        if (skipped > code->len)
+            return false;
+        *code = str_after(*code, (size_t)skipped);
+    }
+    return true;
+}
+
+static bool run_instructions(Str code, UnwindRecord *record)
+{
+    while (code.len) {
+        uint8_t opcode = (uint8_t)code.ptr[0];
+        uint64_t last = 0;
+        code = str_after(code, 1);
+        if (opcode >= COUNT(operands_of) || !operands_of[opcode] ||
+            !take_operands(&code, operands_of[opcode], &last) || last > UINT_MAX)
+            return false;
+        if (opcode == CFA_OFFSET_EXTENDED)
+            record->saved_bytes += REGISTER_SIZE;
+        if (opcode == CFA_DEF_CFA && last > record->frame)
+            record->frame = (unsigned)last;
+    }
+    return true;
+}
+
+/* The description whose address is at `offset`; empty if the relocation is of something else. */
+static Str description_at(Str frames, uint64_t offset)
+{
+    if (offset < ADDRESS_AT || offset > frames.len)
+        return STR("");
+    Str entry = str_after(frames, (size_t)offset - ADDRESS_AT);
+    uint64_t length = le64(entry.ptr + LENGTH_AT);
+    bool fits = length <= entry.len - LENGTH_END && LENGTH_END + length >= INSTRUCTIONS_AT;
+    return le32(entry.ptr) == UINT32_MAX && fits ? str_first(entry, LENGTH_END + length) : STR("");
+}
+
+static void read_relocations(const Elf *elf, const ElfSection *section, UnwindRecords *records)
+{
+    ElfSection target = elf_section(elf, section->info);
+    Str frames = elf_bytes(elf, &target);
+    size_t step = section->type == SECTION_RELA ? RELA_SIZE : REL_SIZE;
+    size_t unread = frames.len; /* descriptions do not overlap, so no byte is read twice */
+    for (Str rest = elf_bytes(elf, section); rest.len >= step; rest = str_after(rest, step)) {
+        Str entry = description_at(frames, le64(rest.ptr));
+        if (!entry.len || entry.len > unread)
+            continue;
+        unread -= entry.len;
+        UnwindRecord record = {le32(rest.ptr + 12),
+                               le64(step == RELA_SIZE ? rest.ptr + 16 : entry.ptr + ADDRESS_AT)};
+        if (run_instructions(str_after(entry, INSTRUCTIONS_AT), &record))
+            PUSH(elf->scope, *records) = record;
+    }
+}
+
+UnwindRecords unwind_records(const Elf *elf)
+{
+    UnwindRecords records = {0};
+    for (size_t i = 1; i < elf->section_count; i++) {
+        ElfSection section = elf_section(elf, i);
+        if ((section.type == SECTION_REL && strcmp(section.name, ".rel.debug_frame") == 0) ||
+            (section.type == SECTION_RELA && strcmp(section.name, ".rela.debug_frame") == 0))
+            read_relocations(elf, &section, &records);
+    }
+    return records;
+}
