@@ -4,7 +4,10 @@
 
 #include "base/scope.h"
 
-/* Adds `paths` to the prerequisites of the first rule in the file. */
+/*
+ * Adds `paths` to the prerequisites of the first rule in the file. A path that has no spelling
+ * which make, ninja and CMake all read is named through a symbolic link beside the file.
+ */
 void depfile_extend(Scope *scope, const char *depfile, Strings paths);
 
 #endif

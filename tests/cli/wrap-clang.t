@@ -25,8 +25,16 @@ sm_80 code 72
 # PTX, which no tool reads after clang.
 $ wrap -S k.cu -o k.ptx && grep max k.ptx
 .maxnreg 40
+$ wrap -S k.cu -o - | grep max
+.maxnreg 40
 $ wrap -S k.cu -o /dev/null
 $ wrap -fsyntax-only k.cu
+
+# The user's own ptxas is the one that runs.
+$ printf '#!/bin/sh\necho mine\nexec ptxas "$@"\n' >my-ptxas && chmod +x my-ptxas
+$ wrap --ptxas-path=./my-ptxas -c k.cu -o own.cubin && caps own.cubin
+mine
+sm_80 code 40
 
 # A finding leaves no output.
 $ echo '{"kernels": [{"match": "k", "maxclusterrank": 2}]}' >p.json
@@ -37,9 +45,6 @@ $ wrap -c k.cu -o bad.cubin 2>/dev/null
 $ find . -name 'k-*.s' -o -name 'bad*'
 
 # Device code that the policy would not see.
-$ wrap -S k.cu -o -
-ptxpost: cannot wrap a compiler that writes PTX to standard output; pipe it into 'ptxpost apply'
-[2]
 $ wrap -c -emit-llvm k.cu
 ptxpost: cannot wrap link-time optimisation or -emit-llvm: device code is then made from an intermediate form, which the policy never sees; compile without it
 [2]

@@ -29,14 +29,32 @@ sm_80 code 40
 $ grep max kept/scale.ptx
 .maxnreg 40
 
+# One virtual architecture for two real ones, from PTX that stays as it is. Then ptxas on its own.
+$ nvcc -arch=sm_80 -ptx scale.cu && cp scale.ptx original
+$ wrap nvcc -gencode 'arch=compute_80,code=[sm_80,sm_90,compute_80]' -fatbin scale.ptx && caps scale.fatbin
+sm_80 code 40
+sm_90 code 56
+sm_80 PTX 40
+$ wrap ptxas -arch sm_90 scale.ptx -o bare.cubin && caps bare.cubin && cmp scale.ptx original
+sm_90 code 56
+
+# Two sources with one base name, in parallel.
+$ sed s/scale/other/ scale.cu >'my src/scale.cu'
+$ ptxpost wrap -v -p '{"kernels": [{"match": "*", "maxnreg": 32}, {"match": "*", "files": "my src/*", "maxnreg": 64}]}' -- \
+>     nvcc -t 2 -arch=sm_80 -lib scale.cu 'my src/scale.cu' -o both.a 2>&1 | sed 's/):[0-9]*:/):/' | sort
+my src/scale.cu (PTX): other: added .maxnreg 64 (kernels[1])
+scale.cu (PTX): scale: added .maxnreg 32 (kernels[0])
+
 # Options from the environment count once.
 $ echo '__global__ void k(int *p) { *p = A + B; }' >env.cu
 $ NVCC_PREPEND_FLAGS='-DA=40 -arch=sm_80' NVCC_APPEND_FLAGS='-DB=2 -ptx' wrap nvcc env.cu && grep -c ', 42;' env.ptx
 1
 
 # An empty policy gives what nvcc gives alone.
-$ echo '{}' >empty.json && nvcc -arch=sm_80 -cubin scale.cu -o alone.cubin
-$ ptxpost wrap -p empty.json -- nvcc -arch=sm_80 -cubin scale.cu && cmp alone.cubin scale.cubin
+$ for options in '' -rdc=true -lineinfo; do
+>   nvcc -arch=sm_80 $options -fatbin scale.cu -o alone.fatbin
+>   ptxpost wrap -p {} -- nvcc -arch=sm_80 $options -fatbin scale.cu && cmp alone.fatbin scale.fatbin
+> done
 
 # Separate compilation; host-only, device-link and link commands pass through.
 $ echo 'int main() { return 0; }' >main.cpp
@@ -64,9 +82,6 @@ $ wrap nvcc -gencode arch=compute_80,code=lto_80 -dc scale.cu 2>/dev/null
 $ wrap nvcc -optix-ir scale.cu
 ptxpost: cannot wrap --optix-ir: device code is then made from an intermediate form, which the policy never sees; compile without it
 [2]
-$ wrap nvcc -arch=sm_80 -cubin kept/scale.ptx
-ptxpost: cannot wrap a compiler that is given PTX, as 'kept/scale.ptx' is; run 'ptxpost apply' on it, and compile the result without wrap
-[2]
 
 # A script that takes the hook away, as a cache would.
 $ mkdir bin && cat >bin/nvcc <<EOF && chmod +x bin/nvcc
@@ -75,7 +90,7 @@ $ mkdir bin && cat >bin/nvcc <<EOF && chmod +x bin/nvcc
 > exec "$(command -v nvcc)" "\$@"
 > EOF
 $ wrap bin/nvcc -arch=sm_80 -cubin scale.cu
-ptxpost: 'bin/nvcc' compiled device code, but the policy was applied to only 0 of its 1 module; call the compiler directly, not through a cache or a script that changes its options
+ptxpost: 'bin/nvcc' compiled device code, but did not start ptxas through ptxpost, so the policy was not applied; call the compiler directly or through ccache, not through another cache or a script that changes its options
 [2]
 $ wrap bin/nvcc -arch=sm_80 -fatbin scale.cu 2>/dev/null
 [2]
