@@ -21,6 +21,8 @@ typedef struct Artifact {
 Artifact *artifact_open(Scope *scope, const char *path, const char *name);
 /* The same for bytes in memory, which must outlast it. */
 Artifact *artifact_memory(Scope *scope, const char *name, Str content);
+/* Superseded cubins and IR are not counted. */
+size_t count_images(const Artifact *artifact, ImageKind kind);
 /* The index of the first image after `first` that is in another container, or their number. */
 size_t container_end(const Artifact *artifact, size_t first);
 /* Whether the file is a binary that holds at least one image. Never fails. */

@@ -6,6 +6,9 @@
 #include "isa/cap.h"
 #include "isa/resources.h"
 
+/* Older GPUs encode their instructions in other ways. */
+enum { ENCODING_KNOWN_SINCE = 70 };
+
 /*
  * Without -rdc, ptxas puts a copy of each callee into the kernel's own section, after the kernel.
  * Those copies are `helpers`. Any other function has a section to itself, and is its `owner`.
@@ -37,6 +40,6 @@ typedef struct {
 } CubinFunctions;
 
 /* They belong to the file's scope. */
-CubinFunctions cubin_functions(const Elf *elf);
+CubinFunctions cubin_functions(const Elf *elf, unsigned sm);
 
 #endif

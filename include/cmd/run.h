@@ -3,7 +3,7 @@
 #define CMD_RUN_H
 
 #include "base/pool.h"
-#include "binary/artifact.h"
+#include "binary/inventory.h"
 #include "cmd/options.h"
 #include "measure/measurement.h"
 #include "pipeline/job.h"
@@ -15,6 +15,8 @@ typedef struct {
     Strings inputs;
     VEC(const Artifact *) artifacts; /* the inputs that run_find_images could open */
     VEC(const Image *) images;       /* their PTX and cubins, in order */
+    Inventory *inventory; /* of the binary that run_gather saw last; NULL after a PTX file */
+    bool artifact_failed; /* some image of that input could not be read */
     Printer printer;
     /* If set, it sees all findings once they are printed. */
     void (*printed)(void *context, const Findings *findings);
@@ -47,6 +49,12 @@ void run_find_images(Run *run);
 /* As run_inputs, for each of `images`; with fewer threads if the images are large. */
 void run_images(Run *run, const char *progress, void (*work)(Task *, void *),
                 void (*finish)(Task *, void *), void *context);
+bool run_begins_artifact(const Run *run, size_t image);
+/*
+ * For `finish` to call on every task; `contents` is NULL if it failed. Returns true when that
+ * completes an input of which every image was read.
+ */
+bool run_gather(Run *run, const Task *task, const ImageContents *contents);
 /* A job for a PTX image, which it loads. */
 Job run_image_job(const Run *run, Scope *scope, const Image *image);
 /* What the "files" of a rule see for an image: the path of its artifact. */

@@ -190,6 +190,14 @@ static void read_archive(Finder *finder, Scope *reading, Extent file)
     }
 }
 
+size_t count_images(const Artifact *artifact, ImageKind kind)
+{
+    size_t count = 0;
+    EACH (const Image, image, artifact->images)
+        count += image->kind == kind && (kind == IMAGE_PTX || !image->superseded);
+    return count;
+}
+
 size_t container_end(const Artifact *artifact, size_t first)
 {
     const Image *images = artifact->images.at;

@@ -2,8 +2,8 @@
 
 #include "binary/functions.h"
 
-/* The first toolkit that marks spill instructions, and the first GPU whose encoding is known. */
-enum { MARKS_SPILLS_SINCE = 126, ENCODING_KNOWN_SINCE = 70 };
+/* The first toolkit that marks spill instructions. */
+enum { MARKS_SPILLS_SINCE = 126 };
 /* From sm_90 on, a linked kernel's shared section begins with memory that the driver reserves. */
 enum { RESERVES_SHARED_SINCE = 90, RESERVED_SHARED = 1024 };
 /* Limits on what a lying cubin can cost. */
@@ -190,7 +190,7 @@ static void measure_kernel(Measurer *measurer, CubinFunction *function)
     if (function->tuning)
         kernel->tuning = *function->tuning;
     if (function->registers == UNKNOWN || function->frame == UNKNOWN)
-        kernel->why_unknown = "the cubin does not state it";
+        kernel->why_unknown = "the cubin does not state its figures";
     const char *why = why_no_spills(measurer, function);
     if (why) {
         set_unknown(measurer, &kernel->resources.spill_stores, why);
@@ -212,7 +212,7 @@ static Cubin read_cubin(Scope *scope, Scope *reading, Extent file, const ArchNam
                    .toolkit = toolkit_of(&elf),
                    .linked = elf.type != ELF_RELOCATABLE};
     cubin.target = target_find(str_of(cubin.arch.text));
-    Measurer measurer = {&cubin, file.name, cubin_functions(&elf), reading};
+    Measurer measurer = {&cubin, file.name, cubin_functions(&elf, cubin.arch.sm), reading};
     uint64_t copied = 0;
     EACH (CubinFunction, function, measurer.functions.all) {
         if (!function->is_kernel)

@@ -10,7 +10,7 @@
 
 enum { SECTION_INFO = 0x70000000, SECTION_CALL_GRAPH = 0x70000001 };
 enum { SYMBOL_IS_KERNEL = 0x10, SYMBOL_SPACE = 0xe0, SYMBOL_SPACE_SHARED = 0x40 };
-enum { FUNCTIONS_MAX = 1 << 18 };
+enum { FUNCTIONS_MAX = 1 << 18, INSTRUCTION_SIZE = 16 };
 enum { RECORD_HEADER_SIZE = 4, FORMAT_PAYLOAD = 4, WORD = 4, PAIR = 8 };
 enum {
     INFO_MAX_THREADS = 0x05,
@@ -194,7 +194,7 @@ static bool count_spill(CubinFunction *function, const char *instruction)
 /* Pairs of a kind and an offset in the code. */
 static void read_annotations(const Elf *elf, CubinFunction *owner, Str pairs)
 {
-    enum { SPILL = 1, INSTRUCTION_SIZE = 16 };
+    enum { SPILL = 1 };
     ElfSection section = elf_section(elf, owner->symbol.section);
     Extent code = extent_part(elf->file, section.offset, section.size, "a section");
     for (; pairs.len >= PAIR && !owner->spills_unreadable; pairs = str_after(pairs, PAIR)) {
@@ -288,10 +288,7 @@ static void read_shared(FunctionReader *reader, const ElfSection *section)
         owner->shared = section->size < UNKNOWN ? (unsigned)section->size : UNKNOWN;
 }
 
-/*
- * Their frames are those that ptxas -v prints. .nv.info may count a helper's frame as the kernel's,
- * and from sm_90 on gives every helper 0.
- */
+/* From sm_90 on, .nv.info gives every helper a frame of 0, and only these records have it. */
 static void read_unwind_records(const FunctionReader *reader)
 {
     UnwindRecords records = unwind_records(reader->elf);
@@ -304,11 +301,35 @@ static void read_unwind_records(const FunctionReader *reader)
         if (function->symbol.value != address)
             continue;
         function->saved_bytes = record->saved_bytes;
-        function->frame = record->frame;
+        if (function != function->owner)
+            function->frame = record->frame;
     }
 }
 
-CubinFunctions cubin_functions(const Elf *elf)
+/* The N of "R1 = R1 - N" in its own code: an add of a negative immediate, in bits 32-63. */
+static unsigned frame_in_prologue(const Elf *elf, const CubinFunction *owner)
+{
+    enum { STACK_POINTER = 1, OPERAND_FORM = 0xe00, FORM_IMMEDIATE = 0x800 };
+    ElfSection section = elf_section(elf, owner->symbol.section);
+    Str code = str_first(elf_bytes(elf, &section), (size_t)owner->helpers.at[0]->symbol.value);
+    for (; code.len >= INSTRUCTION_SIZE; code = str_after(code, INSTRUCTION_SIZE))
+        if ((le16(code.ptr) & OPERAND_FORM) == FORM_IMMEDIATE && code.ptr[2] == STACK_POINTER &&
+            code.ptr[3] == STACK_POINTER && le32(code.ptr + 4) > INT32_MAX)
+            return 0 - le32(code.ptr + 4);
+    return 0;
+}
+
+/* Where helpers have frames of their own, .nv.info may add those to the kernel's. */
+static void separate_frame(const Elf *elf, CubinFunction *owner, bool decodable)
+{
+    bool helper_has_frame = false;
+    EACH (CubinFunction *, helper, owner->helpers)
+        helper_has_frame |= (*helper)->frame > 0;
+    if (helper_has_frame && owner->frame)
+        owner->frame = decodable ? frame_in_prologue(elf, owner) : UNKNOWN;
+}
+
+CubinFunctions cubin_functions(const Elf *elf, unsigned sm)
 {
     FunctionReader reader = {elf};
     read_symbols(&reader);
@@ -323,5 +344,7 @@ CubinFunctions cubin_functions(const Elf *elf)
             read_shared(&reader, &section);
     }
     read_unwind_records(&reader);
+    EACH (CubinFunction, function, reader.functions.all)
+        separate_frame(elf, function, sm >= ENCODING_KNOWN_SINCE);
     return reader.functions;
 }

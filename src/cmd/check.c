@@ -1,22 +1,176 @@
-#include "cmd/run.h"
+#include "cmd/verify.h"
 
-static void check_file(Task *task, void *run)
+#include "pipeline/cubin_job.h"
+#include "pipeline/load_check.h"
+
+typedef struct {
+    Run *run;
+    const Ptxas *ptxas; /* NULL without --verify */
+    Driver driver;
+    bool judges_loading; /* --arch or --driver was given */
+    size_t files, cubins;
+} Checker;
+
+typedef struct {
+    Scope *scope;
+    Outcome outcome;
+    ImageContents contents;
+    Strings notices;
+} CheckedImage;
+
+static LoadCheck load_check_of(const Checker *checker, const Image *image)
 {
-    Job job = run_job(run, &task->scope, task->index);
-    Outcome *outcome = task->result = alloc(&task->scope, sizeof *outcome);
-    *outcome = job_run(&task->scope, &job);
-    source_close(job.source);
+    const Run *run = checker->run;
+    return (LoadCheck){run->setup.policy, run_image_path(run, image), run->setup.archs,
+                       checker->driver};
 }
 
-static void take_file(Task *task, void *run)
+static void forget_kernels(void *checked)
 {
-    if (run_succeeded(run, task))
-        run_take(run, task->result);
+    ((CheckedImage *)checked)->contents.symbols.len = 0;
+}
+
+static void note_kernel(void *context, const Kernel *kernel)
+{
+    CheckedImage *checked = context;
+    const char *symbol = copy_str(checked->scope, str_of(kernel->name));
+    PUSH(checked->scope, checked->contents.symbols) = symbol;
+}
+
+/* Embedded PTX has to suit only the GPUs that would compile it. */
+static Archs archs_compiling(Scope *scope, const Image *image, Archs gpus)
+{
+    Archs archs = {0};
+    EACH (const Target *, gpu, gpus)
+        if (image_loaded_on(image, *gpu))
+            PUSH(scope, archs) = ptx_compiled_as(image, *gpu);
+    return archs;
+}
+
+static void check_ptx(const Checker *checker, const Image *image, CheckedImage *checked)
+{
+    Scope *scope = checked->scope;
+    Job job = run_image_job(checker->run, scope, image);
+    Setup setup = *job.setup;
+    job.setup = &setup;
+    if (image->artifact->binary && checker->judges_loading) {
+        setup.archs = archs_compiling(scope, image, setup.archs);
+        job.observer =
+            (Observer){.restart = forget_kernels, .kernel = note_kernel, .context = checked};
+    }
+    checked->outcome = verify_job(scope, checker->ptxas, &job, &checked->notices);
+    checked->contents.version = checked->outcome.input.version;
+    source_close(job.source);
+    if (!image->artifact->binary) {
+        LoadCheck check = load_check_of(checker, image);
+        load_check_ptx(&check, image, checked->contents.version, checked->outcome.findings);
+    }
+}
+
+static void check_cubin(const Run *run, const Image *image, CheckedImage *checked)
+{
+    Cubin cubin = cubin_read(checked->scope, image);
+    checked->outcome = cubin_job_run(
+        checked->scope, &(CubinJob){&run->setup, image, &cubin, run_image_path(run, image)});
+    checked->contents.version = cubin.toolkit;
+    EACH (const CubinKernel, kernel, cubin.kernels)
+        PUSH(checked->scope, checked->contents.symbols) = kernel->symbol;
+}
+
+/* The usual advice, to run apply, is of no use for a binary. */
+static void advise_rebuilding(Findings *findings)
+{
+    EACH (Finding, finding, findings->list)
+        if (finding->rule == RULE_POLICY_DRIFT)
+            finding->help = "rebuild it through 'ptxpost wrap'; if that was done, the object is "
+                            "stale or came from a compiler cache";
+}
+
+static void check_image(Task *task, void *context)
+{
+    const Checker *checker = context;
+    const Image *image = checker->run->images.at[task->index];
+    CheckedImage *checked = task->result = alloc(&task->scope, sizeof *checked);
+    *checked = (CheckedImage){&task->scope, .contents.image = image};
+    if (image->kind == IMAGE_PTX)
+        check_ptx(checker, image, checked);
+    else
+        check_cubin(checker->run, image, checked);
+    if (image->artifact->binary)
+        advise_rebuilding(checked->outcome.findings);
+}
+
+static void take_image(Task *task, void *context)
+{
+    Checker *checker = context;
+    Run *run = checker->run;
+    const CheckedImage *checked = task->result;
+    if (run_succeeded(run, task)) {
+        EACH (const char *, notice, checked->notices)
+            printer_notice(&run->printer, *notice);
+        run_take(run, &checked->outcome);
+        checker->cubins += checked->contents.image->kind == IMAGE_CUBIN;
+    }
+    if (!run_gather(run, task, task->error ? NULL : &checked->contents))
+        return;
+    checker->files++;
+    if (run->inventory && checker->judges_loading) {
+        Findings *findings = findings_new(&task->scope, &run->setup.policy->lint);
+        LoadCheck check = load_check_of(checker, checked->contents.image);
+        load_check_binary(&check, run->inventory, findings);
+        run_print(run, findings);
+    }
+}
+
+/* Without a GPU, a driver or a rule to hold it against, machine code is not even decompressed. */
+static void keep_only_ptx(Checker *checker)
+{
+    Run *run = checker->run;
+    size_t kept = 0;
+    EACH (const Image *, image, run->images)
+        if ((*image)->kind == IMAGE_PTX)
+            run->images.at[kept++] = *image;
+    run->troubled |= kept == 0;
+    run->images.len = kept;
+    EACH (const Artifact *, artifact, run->artifacts)
+        if (count_images(*artifact, IMAGE_CUBIN) && !count_images(*artifact, IMAGE_PTX))
+            printer_notice(&run->printer,
+                           format(run->scope,
+                                  "'%s' has no PTX to lint; to check its machine code, "
+                                  "give --arch, --driver or -p",
+                                  (*artifact)->name));
 }
 
 static const char *counted(Scope *scope, size_t count, const char *noun)
 {
     return format(scope, "%zu %s%s", count, noun, plural(count));
+}
+
+static bool has_binary(const Run *run)
+{
+    EACH (const Artifact *, artifact, run->artifacts)
+        if ((*artifact)->binary)
+            return true;
+    return false;
+}
+
+static void print_summary(const Checker *checker)
+{
+    const Run *run = checker->run;
+    Scope *scope = run->scope;
+    Buf line = {.scope = scope};
+    buf_printf(&line, "checked %s in ", counted(scope, run->kernels, "kernel"));
+    if (has_binary(run))
+        buf_printf(&line, "%s and %s of ",
+                   counted(scope, run->files - checker->cubins, "PTX module"),
+                   counted(scope, checker->cubins, "cubin"));
+    buf_printf(&line, "%s: %s, %s", counted(scope, checker->files, "file"),
+               counted(scope, run->printer.errors, "error"),
+               counted(scope, run->printer.warnings, "warning"));
+    if (run->inputs.len > checker->files)
+        buf_printf(&line, "; %s not checked",
+                   counted(scope, run->inputs.len - checker->files, "file"));
+    print_notice(scope, buf_text(&line));
 }
 
 /* A gate made of budgets alone would pass here for ever. */
@@ -28,27 +182,35 @@ static bool has_only_budgets(const Policy *policy)
     return policy->rules.len > 0;
 }
 
+static Driver driver_option(Scope *scope, const Options *options)
+{
+    const char *text = options->value[FLAG_DRIVER];
+    Driver driver = text ? driver_parse(str_of(text)) : (Driver){0};
+    if (text && !driver.branch)
+        usage_error(scope, options->command,
+                    "--driver takes a version such as 535, r535, 535.104.05 or cuda-12.2, not '%s'",
+                    text);
+    return driver;
+}
+
 static int run_check(Scope *scope, const Options *options)
 {
-    Run *run = run_begin(scope, options, stdout, options->format);
+    Checker checker = {.driver = driver_option(scope, options)};
+    checker.judges_loading = options->archs.len || checker.driver.branch;
+    Run *run = checker.run = run_begin(scope, options, stdout, options->format);
+    checker.ptxas = verify_begin(run);
     run->setup.lint_input = true;
     if (has_only_budgets(run->setup.policy))
-        print_notice(
-            scope,
-            "check does not run ptxas, so it ignores budgets; 'ptxpost report' enforces them");
-    run_find_inputs(run, true);
-    run_inputs(run, "checking", check_file, take_file, run);
+        print_notice(scope, "check does not run ptxas, so it ignores budgets; "
+                            "'ptxpost report' enforces them");
+    run_find_images(run);
+    if (run->images.len && !checker.judges_loading && !run->setup.policy->rules.len)
+        keep_only_ptx(&checker);
+    run_images(run, "checking", check_image, take_image, &checker);
     run_check_unmatched(run);
     int status = run_end(run);
-    size_t unread = run->inputs.len - run->files;
     if (run->inputs.len)
-        print_notice(
-            scope,
-            format(scope, "checked %s in %s: %s, %s%s", counted(scope, run->kernels, "kernel"),
-                   counted(scope, run->files, "file"), counted(scope, run->printer.errors, "error"),
-                   counted(scope, run->printer.warnings, "warning"),
-                   unread ? format(scope, "; %s not checked", counted(scope, unread, "file"))
-                          : ""));
+        print_summary(&checker);
     return status;
 }
 
@@ -56,7 +218,8 @@ const Command check_command = {
     "check",
     run_check,
     "[-p POLICY] [PATH...]",
-    "Lint files or folders; with a policy, also show where they differ from it.",
-    COMMON_FLAGS | BIT(FLAG_ARCH) | BIT(FLAG_FORMAT),
+    "Lint PTX or binaries; with a policy, also show where they differ from it.",
+    COMMON_FLAGS | BIT(FLAG_ARCH) | BIT(FLAG_DRIVER) | BIT(FLAG_VERIFY) | PTXAS_FLAGS |
+        BIT(FLAG_FORMAT),
     TEXT_OR_JSON | BIT(FORMAT_SARIF) | BIT(FORMAT_GITHUB),
     "ptxpost check --strict --arch sm_80,sm_90 build/"};

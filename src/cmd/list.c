@@ -1,30 +1,49 @@
 #include "cmd/run.h"
 
 #include "base/escape.h"
+#include "cmd/list_binary.h"
+#include "pipeline/cubin_job.h"
 #include "pipeline/describe.h"
 
 /* Rows are streamed, so the columns cannot be fitted to them. */
 enum { LINE_WIDTH = 8, CAP_WIDTH = 5, NAME_WIDTH = 36 };
 
 typedef struct {
+    Run *run;
+    bool is_json;
+    Buf out;
+    JsonWriter json;     /* onto `out` */
+    Buf binaries;        /* the JSON that follows the modules */
+    JsonWriter appendix; /* onto `binaries` */
+    Map matched;         /* of the binary in progress, as list_binary_text takes it */
+} Lister;
+
+typedef struct {
+    Digest kernel;
+    size_t rule;
+} RuleMatch;
+
+/* Of one image. In text, those of a binary have no rows: its kernels are listed once, at its end.
+ */
+typedef struct {
+    Scope *scope;
     const Run *run;
-    const char *file;
+    bool is_json;
     Outcome outcome;
+    Cubin cubin;
+    ImageContents contents;
+    VEC(RuleMatch) matches;
     Spool rows;
+    JsonWriter json; /* onto the rows */
     Buf scratch;
 } Listing;
 
-static void restart(void *listing)
-{
-    spool_clear(&((Listing *)listing)->rows);
-}
-
-static void add_json(void *context, const Kernel *kernel)
+static void restart(void *context)
 {
     Listing *listing = context;
-    buf_puts(&listing->rows.tail, spool_size(&listing->rows) ? ",\n    " : "\n    ");
-    kernel_json(&listing->rows.tail, kernel, listing->run->setup.policy);
-    spool_write(&listing->rows, STR("}"));
+    spool_clear(&listing->rows);
+    listing->json.after_value = false;
+    listing->contents.symbols.len = listing->matches.len = 0;
 }
 
 static void put_right(Buf *out, uint64_t number, size_t width)
@@ -42,9 +61,8 @@ static void separate(Buf *out, size_t *gap)
     *gap = 2;
 }
 
-static void add_row(void *context, const Kernel *kernel)
+static void add_row(Listing *listing, const Kernel *kernel)
 {
-    Listing *listing = context;
     Buf *out = &listing->rows.tail, *name = &listing->scratch;
     put_right(out, kernel->place.line, LINE_WIDTH);
     put_right(out,
@@ -79,17 +97,86 @@ static void add_row(void *context, const Kernel *kernel)
     spool_write(&listing->rows, STR("\n"));
 }
 
-static void list_file(Task *task, void *context)
+static void note_kernel(Listing *listing, const char *symbol, const Wanted *wanted)
 {
-    const Run *run = context;
-    Job job = run_job(run, &task->scope, task->index);
-    Listing *listing = task->result = alloc(&task->scope, sizeof *listing);
-    *listing = (Listing){run, job.source->name, .rows = SPOOL(&task->scope),
-                         .scratch.scope = &task->scope};
-    job.observer = (Observer){restart, NULL,
-                              run->options->format == FORMAT_JSON ? add_json : add_row, listing};
-    listing->outcome = job_run(&task->scope, &job);
+    const char *copy = copy_str(listing->scope, str_of(symbol));
+    PUSH(listing->scope, listing->contents.symbols) = copy;
+    EACH (const size_t, rule, wanted->rules)
+        PUSH(listing->scope, listing->matches) = (RuleMatch){digest_of(str_of(symbol)), *rule};
+}
+
+static void end_json_row(Listing *listing, char *demangled)
+{
+    json_end_object(&listing->json);
+    spool_settle(&listing->rows);
+    release(demangled);
+}
+
+static void add_ptx_kernel(void *context, const Kernel *kernel)
+{
+    Listing *listing = context;
+    bool embedded = listing->contents.image->artifact->binary;
+    if (embedded)
+        note_kernel(listing, kernel->name, kernel->wanted);
+    if (listing->is_json) {
+        char *demangled = full_name(listing->scope, kernel->name);
+        json_next_line(&listing->json, 4);
+        describe_kernel(&listing->json, kernel, demangled, listing->run->setup.policy);
+        end_json_row(listing, demangled);
+    } else if (!embedded) {
+        add_row(listing, kernel);
+    }
+}
+
+static void add_cubin_kernel(void *context, const CubinKernel *kernel, const Wanted *wanted)
+{
+    Listing *listing = context;
+    note_kernel(listing, kernel->symbol, wanted);
+    if (!listing->is_json)
+        return;
+    char *demangled = full_name(listing->scope, kernel->symbol);
+    json_next_line(&listing->json, 4);
+    describe_cubin_kernel(&listing->json, &listing->cubin, kernel, demangled, wanted,
+                          listing->run->setup.policy);
+    end_json_row(listing, demangled);
+}
+
+static void list_ptx(Listing *listing, const Image *image)
+{
+    Job job = run_image_job(listing->run, listing->scope, image);
+    job.observer = (Observer){.restart = restart, .kernel = add_ptx_kernel, .context = listing};
+    listing->outcome = job_run(listing->scope, &job);
+    listing->contents.version = listing->outcome.input.version;
     source_close(job.source);
+}
+
+static void list_cubin(Listing *listing, const Image *image)
+{
+    const Run *run = listing->run;
+    listing->cubin = cubin_read(listing->scope, image);
+    listing->outcome = cubin_job_run(
+        listing->scope, &(CubinJob){&run->setup, image, &listing->cubin, run_image_path(run, image),
+                                    add_cubin_kernel, listing});
+    listing->contents.version = listing->cubin.toolkit;
+}
+
+static void list_image(Task *task, void *context)
+{
+    const Lister *lister = context;
+    Scope *scope = &task->scope;
+    const Image *image = lister->run->images.at[task->index];
+    Listing *listing = task->result = alloc(scope, sizeof *listing);
+    *listing = (Listing){scope,
+                         lister->run,
+                         lister->is_json,
+                         .contents.image = image,
+                         .rows = SPOOL(scope),
+                         .json.out = &listing->rows.tail,
+                         .scratch.scope = scope};
+    if (image->kind == IMAGE_PTX)
+        list_ptx(listing, image);
+    else
+        list_cubin(listing, image);
 }
 
 static void put_version(Buf *out, const char *lead, Version version)
@@ -103,7 +190,7 @@ static void put_version(Buf *out, const char *lead, Version version)
 static void put_title(Buf *out, const Listing *listing)
 {
     const Outcome *outcome = &listing->outcome;
-    escape_terminal(out, str_of(listing->file));
+    escape_terminal(out, str_of(listing->contents.image->name));
     buf_printf(out, ": %s",
                outcome->result.target ? outcome->result.target->name : "unknown target");
     put_version(out, ", ", outcome->result.version);
@@ -114,38 +201,134 @@ static void put_title(Buf *out, const Listing *listing)
     buf_puts(out, outcome->kernels ? "\n    line  cap  kernel\n" : "\n  no kernels\n");
 }
 
-static void print_file(Task *task, void *context)
+static void flush(Lister *lister)
 {
-    Run *run = context;
-    Listing *listing = task->result;
-    if (!run_succeeded(run, task))
-        return;
-    if (listing->outcome.input.version) {
-        Buf title = {.scope = &task->scope};
-        bool json = run->options->format == FORMAT_JSON;
-        buf_puts(&title, json ? (run->listed ? ",\n  " : "\n  ") : run->listed ? "\n" : "");
-        if (json)
-            module_json(&title, listing->file, &listing->outcome);
-        else
-            put_title(&title, listing);
-        printf("%s%s", buf_text(&title), json ? ", \"kernels\": [" : "");
-        spool_copy(&listing->rows, stream_writer(stdout));
-        fputs(json ? "]}" : "", stdout);
-        run->listed = true;
+    fputs(buf_text(&lister->out), stdout);
+    lister->out.len = 0;
+}
+
+static void begin_paragraph(Lister *lister)
+{
+    buf_puts(&lister->out, lister->run->listed ? "\n" : "");
+    lister->run->listed = true;
+}
+
+static void print_rows(Lister *lister, const Listing *listing)
+{
+    flush(lister);
+    spool_copy(&listing->rows, stream_writer(stdout));
+}
+
+static void print_json(Lister *lister, const Listing *listing)
+{
+    JsonWriter *json = &lister->json;
+    const Image *image = listing->contents.image;
+    json_next_line(json, 2);
+    if (image->kind == IMAGE_PTX)
+        describe_ptx(json, image, &listing->outcome, NULL);
+    else
+        describe_cubin(json, image, &listing->cubin);
+    json_array(json, "kernels");
+    print_rows(lister, listing);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void keep_matches(Lister *lister, const Listing *listing)
+{
+    EACH (const RuleMatch, match, listing->matches) {
+        Numbers *numbers = map_add(&lister->matched, match->kernel, NULL);
+        bool known = false;
+        EACH (const size_t, rule, *numbers)
+            known |= *rule == match->rule;
+        if (!known)
+            PUSH(lister->matched.scope, *numbers) = match->rule;
     }
-    if (listing->outcome.findings->list.len)
-        fflush(stdout);
-    run_take(run, &listing->outcome);
+}
+
+static void print_image(Lister *lister, const Listing *listing)
+{
+    const Image *image = listing->contents.image;
+    if (image->kind == IMAGE_PTX && !listing->outcome.input.version)
+        return;
+    if (lister->is_json) {
+        print_json(lister, listing);
+    } else if (image->artifact->binary) {
+        keep_matches(lister, listing);
+    } else {
+        begin_paragraph(lister);
+        put_title(&lister->out, listing);
+        print_rows(lister, listing);
+    }
+}
+
+static void print_binary(Lister *lister, const Inventory *inventory)
+{
+    if (lister->is_json) {
+        json_next_line(&lister->appendix, 2);
+        list_binary_json(&lister->appendix, inventory);
+    } else {
+        begin_paragraph(lister);
+        list_binary_text(&lister->out, inventory, &lister->matched, lister->run->setup.policy);
+        flush(lister);
+    }
+}
+
+static void take_image(Task *task, void *context)
+{
+    Lister *lister = context;
+    Run *run = lister->run;
+    const Listing *listing = task->result;
+    if (run_begins_artifact(run, task->index))
+        lister->matched = MAP(run->scope, Numbers);
+    if (run_succeeded(run, task)) {
+        print_image(lister, listing);
+        flush(lister);
+        if (listing->outcome.findings->list.len)
+            fflush(stdout);
+        run_take(run, &listing->outcome);
+    }
+    if (run_gather(run, task, task->error ? NULL : &listing->contents) && run->inventory)
+        print_binary(lister, run->inventory);
+}
+
+static void begin_document(JsonWriter *json)
+{
+    json_object(json, NULL);
+    json_uint(json, "version", 1);
+    json_array(json, "modules");
+}
+
+static void end_document(Lister *lister)
+{
+    JsonWriter *json = &lister->json;
+    json_last_line(json, 0);
+    json_end_array(json);
+    json_array(json, "binaries");
+    buf_add(json->out, buf_str(&lister->binaries));
+    if (lister->binaries.len)
+        json_last_line(json, 0);
+    json_end_array(json);
+    json_end_object(json);
+    buf_char(json->out, '\n');
 }
 
 static int run_list(Scope *scope, const Options *options)
 {
-    bool json = options->format == FORMAT_JSON;
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
-    run_find_inputs(run, true);
-    fputs(json ? MODULES_JSON_BEGIN : "", stdout);
-    run_inputs(run, "reading", list_file, print_file, run);
-    fputs(json ? MODULES_JSON_END : "", stdout);
+    Lister lister = {run,
+                     options->format == FORMAT_JSON,
+                     .out.scope = scope,
+                     .json.out = &lister.out,
+                     .binaries.scope = scope,
+                     .appendix.out = &lister.binaries};
+    run_find_images(run);
+    if (lister.is_json)
+        begin_document(&lister.json);
+    run_images(run, "reading", list_image, take_image, &lister);
+    if (lister.is_json)
+        end_document(&lister);
+    flush(&lister);
     fflush(stdout);
     run_check_unmatched(run);
     return run_end(run);
@@ -155,7 +338,7 @@ const Command list_command = {
     "list",
     run_list,
     "[-p POLICY] [PATH...]",
-    "Show kernels, their directives and caps, and the version a module needs.",
+    "Show kernels and their directives, and the GPUs and driver that code needs.",
     COMMON_FLAGS | BIT(FLAG_FORMAT),
     TEXT_OR_JSON,
     "ptxpost list -p policy.json blur.ptx"};

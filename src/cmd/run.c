@@ -30,8 +30,8 @@ void run_find_inputs(Run *run, bool folders)
     if (run->incomplete)
         return;
     if (!run->options->operands.len && isatty(STDIN_FILENO))
-        print_notice(run->scope,
-                     "no file was named, so PTX is read from the terminal; Ctrl-D ends it");
+        printer_notice(&run->printer,
+                       "no file was named, so PTX is read from the terminal; Ctrl-D ends it");
     if (!run->options->operands.len)
         PUSH(run->scope, run->inputs) = "-";
     EACH (const char *, path, run->options->operands) {
@@ -41,7 +41,8 @@ void run_find_inputs(Run *run, bool folders)
         else
             PUSH(run->scope, run->inputs) = *path;
         if (run->inputs.len == before)
-            print_notice(run->scope, format(run->scope, "there is no .ptx file in '%s'", *path));
+            printer_notice(&run->printer,
+                           format(run->scope, "there is no .ptx file in '%s'", *path));
         if (strcmp(*path, "-") == 0 && standard++)
             fail("standard input can be read only once");
     }
@@ -83,7 +84,7 @@ Job run_job(const Run *run, Scope *scope, size_t index)
 bool run_succeeded(Run *run, const Task *task)
 {
     if (task->error && *task->error)
-        print_notice(run->scope, task->error);
+        printer_notice(&run->printer, task->error);
     run->troubled |= task->error != NULL;
     return !task->error;
 }

@@ -9,7 +9,7 @@ enum { NAMED_MAX = 5 };
 
 static void report_trouble(Run *run, const char *message)
 {
-    print_notice(run->scope, message);
+    printer_notice(&run->printer, message);
     run->troubled = true;
 }
 
@@ -62,7 +62,7 @@ static void open_input(Scope *scope, void *context)
     if (trouble)
         report_trouble(run, trouble);
     else if (!artifact->images.len)
-        print_notice(scope, format(scope, "no device code was found in '%s'", name));
+        printer_notice(&run->printer, format(scope, "no device code was found in '%s'", name));
     /* Whoever writes this pipe may write the next only afterwards. */
     if (artifact->pipe && run->inputs.len > 1)
         source_drain(artifact->pipe);
@@ -113,6 +113,27 @@ void run_images(Run *run, const char *progress, void (*work)(Task *, void *),
              &(Work){run->images.len, threads_for_images(run), progress, work, finish, context});
 }
 
+bool run_begins_artifact(const Run *run, size_t image)
+{
+    return image == 0 || run->images.at[image - 1]->artifact != run->images.at[image]->artifact;
+}
+
+bool run_gather(Run *run, const Task *task, const ImageContents *contents)
+{
+    const Artifact *artifact = run->images.at[task->index]->artifact;
+    if (run_begins_artifact(run, task->index)) {
+        if (run->inventory)
+            release(run->inventory->scope);
+        run->inventory = artifact->binary ? inventory_new(run->scope, artifact) : NULL;
+        run->artifact_failed = false;
+    }
+    run->artifact_failed |= !contents;
+    if (contents && run->inventory)
+        inventory_add(run->inventory, contents);
+    size_t next = task->index + 1;
+    return !run->artifact_failed && (next == run->images.len || run_begins_artifact(run, next));
+}
+
 Job run_image_job(const Run *run, Scope *scope, const Image *image)
 {
     return (Job){&run->setup, image_source(scope, image), run_image_path(run, image)};
@@ -154,7 +175,7 @@ static void name_some(Run *run, Strings files, bool (*test)(Scope *, const char 
     if (count > NAMED_MAX)
         buf_printf(&names, " and %zu more", count - NAMED_MAX);
     if (count)
-        print_notice(run->scope, format(run->scope, "%s: %s", lead, buf_text(&names)));
+        printer_notice(&run->printer, format(run->scope, "%s: %s", lead, buf_text(&names)));
 }
 
 void run_found_nothing(Run *run)
