@@ -16,7 +16,11 @@ TUNING = $(eval TUNING := $$(shell $(CC) -Werror -mstringop-strategy=libcall -E 
                                    >/dev/null 2>&1 && echo -mstringop-strategy=libcall))$(TUNING)
 COMPILE = $(CC) $(LANGUAGE) -pthread $(TUNING) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(if $(BREW),-L$(BREW)/lib) $(LDFLAGS)
-LIBS = -lcjson -lpcre2-8 -liberty
+# LLVM's demangler is part of the system on macOS. Elsewhere it is linked in, so that nothing more
+# is loaded at start-up.
+CXXABI ?= $(if $(filter Darwin,$(shell uname)),-lc++abi,$(if $(BREW),-L$(BREW)/opt/llvm/lib) \
+                                                        -l:libc++abi.a -static-libgcc)
+LIBS = -lcjson -lpcre2-8 -liberty $(CXXABI)
 DEPS = CC='$(CC)' CPPFLAGS='$(if $(BREW),-I$(BREW)/include) $(CPPFLAGS)' sh .ci/deps
 
 SOURCES := $(sort $(wildcard src/*/*.c))

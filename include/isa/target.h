@@ -31,7 +31,14 @@ extern const size_t target_count;
 const Target *target_find(Str name);
 /* As target_find, for a name that a person typed: any letter case, "sm90", "90", "9.0". */
 const Target *target_find_typed(Str name);
-/* The name in the table that is closest to `name`, or NULL. */
+/* Whether a released toolkit compiles for it. Only such targets are suggested or chosen. */
+bool target_is_documented(const Target *target);
+/*
+ * What PTX `version` calls this GPU: sm_101a for sm_110a before 9.0, and sm_110a for sm_101a from
+ * then on. NULL if it has no name yet.
+ */
+const Target *target_spelling(const Target *target, Version version);
+/* The name of the documented target that is closest to `name`, or NULL. */
 const char *target_nearest(Str name);
 /* Whether ptxas compiles a module for `target` with -arch=`arch`. */
 bool target_runs_on(const Target *target, const Target *arch);

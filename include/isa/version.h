@@ -13,6 +13,7 @@ typedef unsigned Version;
 /* Reads "X.Y". Returns 0 for anything else. */
 Version version_parse(Str text);
 bool version_exists(Version version);
+/* The newest whose instructions ptxpost knows. The table of releases may go further. */
 Version version_latest(void);
 /* The oldest existing version that is not below `version`, or `version` if it is past them all. */
 Version version_round_up(Version version);

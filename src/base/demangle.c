@@ -1,6 +1,5 @@
-#include "base/demangle.h"
+#include "base/demangler.h"
 
-#include <libiberty/demangle.h>
 #include <stdlib.h>
 
 /* nvcc -rdc puts "__nv_static_N_", N characters and "_" before a kernel with internal linkage. */
@@ -21,32 +20,12 @@ bool is_mangled(const char *symbol)
     return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
 }
 
-typedef struct {
-    Buf *out;
-    size_t limit;
-    jmp_buf too_long;
-} Collector;
-
-/* Back references let a short symbol stand for gigabytes of text. */
-static void collect(const char *text, size_t len, void *context)
+bool has_mangled_name(const char *symbol)
 {
-    Collector *collector = context;
-    if (collector->out->len + len > collector->limit)
-        longjmp(collector->too_long, 1);
-    buf_add(collector->out, (Str){text, len});
-}
-
-/* A legacy Rust symbol is valid C++ too, but ends in a hash that only its own demangler drops. */
-static bool run_demanglers(Collector *collector, const char *symbol, int options)
-{
-    size_t start = collector->out->len;
-    if (setjmp(collector->too_long))
+    symbol = skip_static_prefix(symbol);
+    if (!is_mangled(symbol) || !symbol[2])
         return false;
-    bool rust = symbol[1] == 'R' || (symbol[2] == 'N' && strstr(symbol, "17h"));
-    if (rust && rust_demangle_callback(symbol, options, collect, collector))
-        return true;
-    collector->out->len = start;
-    return cplus_demangle_v3_callback(symbol, options | DMGL_NO_RECURSE_LIMIT, collect, collector);
+    return strchr(symbol[1] == 'Z' ? "123456789LNSZ" : "CIMNXY", symbol[2]) != NULL;
 }
 
 Str name_without_arguments(Str instance)
@@ -65,24 +44,53 @@ Str name_without_arguments(Str instance)
     return instance;
 }
 
+/* Appends nothing unless it succeeds. */
+static DemangleStatus run_bounded(const Demangler *demangler, Buf *out, const char *symbol,
+                                  NameForm form)
+{
+    size_t start = out->len;
+    DemangleStatus status = demangler->is_quick(symbol, form)
+                                ? demangler->run(out, symbol, form)
+                                : demangle_in_child(demangler, out, symbol, form);
+    if (status != DEMANGLE_DONE)
+        out->len = start;
+    else if (form == NAME_BARE)
+        out->len = start + name_without_arguments(str_after(buf_str(out), start)).len;
+    return status;
+}
+
+static bool can_be_demangled(const char *symbol)
+{
+    return is_mangled(symbol) && strlen(symbol) <= MANGLED_MAX;
+}
+
+bool demangle_as_llvm(Buf *out, const char *symbol, NameForm form)
+{
+    return can_be_demangled(symbol) &&
+           run_bounded(&llvm_demangler, out, skip_static_prefix(symbol), form) == DEMANGLE_DONE;
+}
+
+static bool demangle_and_respell(Buf *out, const char *symbol, NameForm form)
+{
+    Buf name = {.scope = out->scope};
+    bool done = demangle_as_llvm(&name, symbol, form);
+    respell_as_gnu(out, buf_str(&name));
+    release(name.ptr);
+    return done;
+}
+
 bool demangle(Buf *out, const char *symbol, NameForm form)
 {
     if (form == NAME_SYMBOL) {
         buf_puts(out, symbol);
         return true;
     }
-    if (!is_mangled(symbol) || strlen(symbol) > MANGLED_MAX)
+    if (!can_be_demangled(symbol))
         return false;
-    size_t start = out->len;
-    Collector collector = {.out = out, .limit = start + DEMANGLED_MAX};
-    int options = form == NAME_SIGNATURE ? DMGL_PARAMS | DMGL_ANSI | DMGL_VERBOSE : DMGL_ANSI;
-    if (!run_demanglers(&collector, skip_static_prefix(symbol), options)) {
-        out->len = start;
-        return false;
-    }
-    if (form == NAME_BARE)
-        out->len = start + name_without_arguments(str_after(buf_str(out), start)).len;
-    return true;
+    DemangleStatus status = run_bounded(&gnu_demangler, out, skip_static_prefix(symbol), form);
+    if (status == DEMANGLE_DECLINED)
+        return demangle_and_respell(out, symbol, form);
+    return status == DEMANGLE_DONE;
 }
 
 static void form_or_symbol(Buf *out, const char *symbol, NameForm form)

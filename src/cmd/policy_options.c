@@ -24,6 +24,9 @@ const Policy *options_policy(Scope *scope, const Options *options)
              "--target %.100s --split DIR'",
              flags.target);
     policy->lint.strict = options->value[FLAG_STRICT] != NULL;
+    Level *unresolved = &policy->lint.levels[RULE_UNRESOLVED_EXTERN];
+    if (options->value[FLAG_VERIFY] && *unresolved == LEVEL_DEFAULT)
+        *unresolved = LEVEL_WARNING;
     policy_finish(policy);
     return policy;
 }

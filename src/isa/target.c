@@ -45,7 +45,7 @@ const Target targets[] = {
     FAMILY( 100, 100,   86, 2048,   32,    24,       65536,     228,    64),
     FAMILY( 101, 101,   86, 1536,   24,    24,       65536,     228,    24), /* sm_110's first name */
     FAMILY( 103, 100,   88, 2048,   32,    24,       65536,     228,    64),
-    FAMILY( 107, 100,   94, 2048,   32,    24,       65536,     228,    64), /* limits assumed: sm_103's */
+    FAMILY( 107, 100,   94, 1024,   16,    24,       65536,     328), /* its barrier limit is not known */
     FAMILY( 110, 101,   90, 1536,   24,    24,       65536,     228,    24),
     FAMILY( 120, 120,   87, 1536,   24,    24,       65536,     100,    24),
     FAMILY( 121, 120,   88, 1536,   24,    24,       65536,     100,    24),
@@ -82,7 +82,18 @@ const Target *target_find_typed(Str name)
     return find_number(s);
 }
 
-/* By number: sm_85 is nearer to sm_86 than to sm_35. */
+/* ptxas takes these two names in `.target`, but no manual lists them and no compiler writes them. */
+bool target_is_documented(const Target *target)
+{
+    return target->sm != 21 && target->sm != 82;
+}
+
+/* sm_85 is nearer to sm_86 than to sm_35, and sm_91a to sm_90a than to sm_90. */
+static uint64_t distance(const Target *target, uint64_t sm, char suffix)
+{
+    return 2 * (target->sm > sm ? target->sm - sm : sm - target->sm) + (target->suffix != suffix);
+}
+
 const char *target_nearest(Str name)
 {
     while (name.len && !is_digit(name.ptr[0]))
@@ -90,21 +101,30 @@ const char *target_nearest(Str name)
     uint64_t sm = 0;
     for (; name.len && is_digit(name.ptr[0]) && sm < UINT16_MAX; name = str_after(name, 1))
         sm = sm * 10 + (uint64_t)(name.ptr[0] - '0');
-    const Target *best = NULL;
-    uint64_t least = UINT64_MAX;
-    for (const Target *target = targets; sm && target < targets + target_count; target++) {
-        uint64_t distance = 2 * (target->sm > sm ? target->sm - sm : sm - target->sm) +
-                            (target->suffix != (name.len ? name.ptr[0] : 0));
-        best = distance < least ? target : best;
-        least = distance < least ? distance : least;
-    }
-    return best ? best->name : NULL;
+    if (!sm)
+        return NULL;
+    char suffix = name.len ? name.ptr[0] : '\0';
+    const Target *best = targets;
+    for (const Target *target = targets; target < targets + target_count; target++)
+        if (target_is_documented(target) && distance(target, sm, suffix) < distance(best, sm, suffix))
+            best = target;
+    return best->name;
 }
 
 /* sm_101 became sm_110: one chip under two names. */
 static unsigned current_sm(const Target *target)
 {
     return target->sm == 101 ? 110 : target->sm;
+}
+
+const Target *target_spelling(const Target *target, Version version)
+{
+    const Target *newest = NULL;
+    for (const Target *other = targets; other < targets + target_count; other++)
+        if (current_sm(other) == current_sm(target) && other->suffix == target->suffix &&
+            other->since <= version)
+            newest = other;
+    return newest;
 }
 
 bool target_runs_on(const Target *target, const Target *arch)

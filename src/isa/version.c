@@ -1,6 +1,6 @@
 #include "isa/version.h"
 
-enum { CUDA_PART_MAX = 99 };
+enum { CUDA_PART_MAX = 99, LATEST_CHECKED = 94 };
 
 /*
  * ROW(PTX version, CUDA release, driver branch), from the PTX manual's release history. CUDA
@@ -22,7 +22,7 @@ const Release releases[] = {
     ROW(80, 12,0, 525),  ROW(81, 12,1, 530),  ROW(82, 12,2, 535),  ROW(83, 12,3, 545),
     ROW(84, 12,4, 550),  ROW(85, 12,5, 555),  ROW(85, 12,6, 560),  ROW(86, 12,7, 565),
     ROW(87, 12,8, 570),  ROW(88, 12,9, 575),  ROW(90, 13,0, 580),  ROW(91, 13,1, 590),
-    ROW(92, 13,2, 595),  ROW(93, 13,3, 610),  ROW(94, 13,4, 615),
+    ROW(92, 13,2, 595),  ROW(93, 13,3, 610),  ROW(94, 13,4, 615),  ROW(95, 13,5, 620),
 };
 /* clang-format on */
 
@@ -46,12 +46,17 @@ static size_t first_from(Version version)
 
 Version version_latest(void)
 {
-    return releases[COUNT(releases) - 1].ptx;
+    return LATEST_CHECKED;
+}
+
+static bool is_past_table(Version version)
+{
+    return version > releases[COUNT(releases) - 1].ptx;
 }
 
 Version version_round_up(Version version)
 {
-    return version > version_latest() ? version : releases[first_from(version)].ptx;
+    return is_past_table(version) ? version : releases[first_from(version)].ptx;
 }
 
 Version version_documented(Version version)
@@ -61,12 +66,12 @@ Version version_documented(Version version)
 
 bool version_exists(Version version)
 {
-    return version <= version_latest() && version_round_up(version) == version;
+    return !is_past_table(version) && version_round_up(version) == version;
 }
 
 const char *version_first_cuda(Version version)
 {
-    return version > version_latest() ? NULL : releases[first_from(version)].cuda;
+    return is_past_table(version) ? NULL : releases[first_from(version)].cuda;
 }
 
 const Release *release_find(Str cuda)
