@@ -8,10 +8,26 @@
 
 typedef struct {
     cJSON *root;
-    VEC(Place) objects; /* of the objects in the root's arrays, in order */
+    const char *path;
+    Str text;           /* without a byte order mark */
+    VEC(Span) deferred; /* the objects that `root` has as {}, in order */
 } Json;
 
 /* `text` is NUL-terminated and must outlast the result. Call it before starting threads. */
 Json *json_parse(Scope *scope, const char *path, Str text);
+/* The same, but the objects in the root's list `key` are left for json_parse_deferred. */
+Json *json_parse_deferring(Scope *scope, const char *path, Str text, const char *key);
+/* The result may be released on its own. */
+Json *json_parse_deferred(Scope *scope, const Json *document, Span span);
+
+/* Turns offsets in a text, which must not decrease from call to call, into places. */
+typedef struct {
+    const char *path;
+    Str text;
+    size_t counted, line, column, line_start; /* the place of the byte at `counted` */
+} JsonCursor;
+
+JsonCursor json_cursor(const char *path, Str text);
+Place json_place(JsonCursor *cursor, size_t at);
 
 #endif

@@ -3,7 +3,7 @@
 #define POLICY_MATCH_H
 
 #include "isa/cap.h"
-#include "policy/policy.h"
+#include "policy/usage.h"
 
 /* A cause is the label of a rule, and NULL where the policy says nothing. */
 typedef struct {
@@ -15,29 +15,16 @@ typedef struct {
     RuleSet allow;
     Budget budget;
     KernelLaunch launch;
-    Numbers rules; /* those that matched, in order; last, since its memory is reused */
+    const PolicyRule *untried; /* one that might have matched, had the symbol been readable */
+    Numbers rules;             /* those that matched, in order; last, since its memory is reused */
 } Wanted;
-
-typedef enum { USE_OUT_OF_PLAY, USE_IN_PLAY, USE_MATCHED } RuleUse;
-
-/* How a policy's rules have fared so far. */
-typedef struct {
-    Scope *scope;
-    const Policy *policy;
-    uint8_t *rules;   /* a RuleUse for each */
-    size_t unmatched; /* of one module's rules: in play, not optional, and not matched yet */
-    Buf names;        /* some of the symbols seen, each ending in a NUL, to suggest from */
-} Usage;
-
-Usage usage_new(Scope *scope, const Policy *policy);
-void usage_merge(Usage *into, const Usage *from);
-/* Flags each rule that was in play and matched nothing. */
-void usage_report(const Usage *usage, Findings *findings);
 
 typedef struct {
     Usage usage;
-    Numbers general; /* the rules in play that the policy's index does not cover */
+    PatternRefs unindexed;  /* the patterns in play that are tried on every kernel */
+    PatternRefs candidates; /* those worth trying on this kernel */
     KernelName *name;
+    size_t unreadable; /* kernels so far whose names could not be read */
     Wanted wanted;
 } Matcher;
 
@@ -45,5 +32,7 @@ typedef struct {
 Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const Target *target);
 /* `has` is what the kernel has without the policy. The result holds until the next call. */
 Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has);
+/* Call it, with the kernel's place, if `wanted->untried` is set. */
+void wanted_report_untried(const Wanted *wanted, Findings *findings, Place place);
 
 #endif

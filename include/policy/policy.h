@@ -2,9 +2,15 @@
 #ifndef POLICY_POLICY_H
 #define POLICY_POLICY_H
 
+#include "base/arena.h"
 #include "diag/finding.h"
 #include "isa/keyword.h"
-#include "policy/pattern.h"
+#include "policy/json_reader.h"
+#include "policy/pattern_index.h"
+
+typedef VEC(size_t) Numbers; /* of rules */
+
+enum { RANGE_OPEN = 0xffff }; /* the upper end of "sm_90+" */
 
 /* Targets from sm_`low` to sm_`high`, with any suffix; or one target with its suffix. */
 typedef struct {
@@ -42,7 +48,7 @@ typedef struct {
 typedef struct {
     const char *label;   /* "kernels[2]" */
     const char *pattern; /* the first glob, or the regex, as written */
-    Place place;
+    Span span;           /* of its object in the policy's text; empty for the command line */
     VEC(Glob) globs;
     Regex *regex;
     Strings files;
@@ -59,6 +65,8 @@ typedef struct {
 
 typedef struct {
     Scope *scope;
+    Arena arena;
+    Str text;         /* the JSON, after any byte order mark */
     const char *path; /* NULL without -p; if `is_inline`, only a name for messages */
     bool is_inline;   /* -p held the text itself */
 
@@ -77,7 +85,8 @@ typedef struct {
     Lint lint;
 
     /* Derived by policy_finish. */
-    PatternIndex *index;
+    PatternIndex *index;   /* NULL if there are only a few patterns */
+    PatternRefs unindexed; /* in the order of the rules */
     bool kernel_targets, conditional, body_pragmas;
     Version since; /* the newest that any directive it adds needs */
 } Policy;
@@ -102,5 +111,8 @@ void policy_add_flags(Policy *policy, const OneOff *flags);
 /* Adds a last rule for the one kernel with exactly this symbol, which must last as long. */
 void policy_add_symbol(Policy *policy, const char *symbol, Assignment assignment);
 void policy_finish(Policy *policy);
+
+/* Of two causes, whether `a` is the label of a later rule than `b`. */
+bool cause_is_later(const char *a, const char *b);
 
 #endif

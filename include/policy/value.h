@@ -13,7 +13,7 @@ typedef struct Value {
     const char *key; /* NULL for an element of a list */
     size_t index;
     Policy *policy;
-    const char *file; /* NULL on the command line, where `key` is the flag */
+    const Json *document; /* NULL on the command line, where `key` is the flag */
 } Value;
 
 noreturn void value_refuse(const Value *value, const char *format, ...) PRINTF(2, 3);
@@ -23,6 +23,7 @@ noreturn void value_unknown(const Value *value, const char *what, const char *wo
 
 /* Steps `item`, zeroed at first, through a list; a value that is not a list is its only item. */
 bool value_next_item(const Value *list, Value *item);
+size_t value_count(const Value *list);
 
 typedef const char *KeyName(size_t index);
 
@@ -41,7 +42,11 @@ bool value_next_member(const Value *object, Value *member, KeyName *name, size_t
 
 /* Whether it is the text `word`, in any letter case. */
 bool value_is(const Value *value, const char *word);
+/* The text, which lasts as long as the JSON; and a copy of it, as long as the policy. */
 const char *value_string(const Value *value);
+const char *value_text(const Value *value);
+/* Appends what `read` gives for each item of a list. */
+void value_strings(const Value *list, Strings *strings, const char *(*read)(const Value *));
 bool value_bool(const Value *value);
 double value_number(const Value *value, double low, double high, bool whole);
 Assignment value_assignment(const Value *value, Keyword keyword);

@@ -12,8 +12,9 @@
 #endif
 
 /*
- * The printer reports its output as it goes, so most of its work is bounded by DEMANGLED_MAX. But it
- * searches a pack expansion's whole operand in silence, and may do so once for each name printed.
+ * The printer reports its output as it goes, so most of its work is bounded by DEMANGLED_MAX. But
+ * it searches a pack expansion's whole operand in silence, and may do so once for each name
+ * printed.
  */
 enum { NODES_MAX = 1 << 20, EXPANDED_NODE_COST = 1 << 10 };
 

@@ -82,7 +82,8 @@ const Target *target_find_typed(Str name)
     return find_number(s);
 }
 
-/* ptxas takes these two names in `.target`, but no manual lists them and no compiler writes them. */
+/* ptxas takes these two names in `.target`, but no manual lists them and no compiler writes them.
+ */
 bool target_is_documented(const Target *target)
 {
     return target->sm != 21 && target->sm != 82;
@@ -106,7 +107,8 @@ const char *target_nearest(Str name)
     char suffix = name.len ? name.ptr[0] : '\0';
     const Target *best = targets;
     for (const Target *target = targets; target < targets + target_count; target++)
-        if (target_is_documented(target) && distance(target, sm, suffix) < distance(best, sm, suffix))
+        if (target_is_documented(target) &&
+            distance(target, sm, suffix) < distance(best, sm, suffix))
             best = target;
     return best->name;
 }

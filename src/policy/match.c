@@ -2,114 +2,103 @@
 
 #include <stdlib.h>
 
-enum { NAMES_KEPT_MAX = 256 << 10, SUGGESTIONS_MAX = 20, INDEXED_FROM = 16 };
-
-/* The index needs every kernel's readable names; a few rules do better with their clues. */
-static bool is_indexed(const Policy *policy, const PolicyRule *rule)
-{
-    if (policy->rules.len + rule->globs.len < INDEXED_FROM)
-        return false;
-    EACH (const Glob, glob, rule->globs)
-        if (!glob->exact || glob->symbol_only)
-            return false;
-    return !rule->regex;
-}
-
-static void summarise(Policy *policy, const PolicyRule *rule)
-{
-    policy->kernel_targets |= rule->target != NULL;
-    policy->conditional |= rule->when.len > 0;
-    EACH (const Assignment, assignment, rule->assignments)
-        policy->since =
-            version_max(policy->since, keywords[assignment->setting.keyword].feature.since);
-    EACH (const char *, text, rule->pragmas) {
-        const Pragma *pragma = pragma_find(str_of(*text));
-        policy->since = version_max(
-            policy->since, version_max(pragma->feature.since, keywords[KW_PRAGMA].feature.since));
-        policy->body_pragmas |= !(pragma->where & IN_ENTRY_HEADER);
-    }
-}
-
-void policy_finish(Policy *policy)
-{
-    policy->index = pattern_index_new(policy->scope);
-    for (size_t i = 0; i < policy->rules.len; i++) {
-        const PolicyRule *rule = &policy->rules.at[i];
-        summarise(policy, rule);
-        if (is_indexed(policy, rule))
-            EACH (const Glob, glob, rule->globs)
-                pattern_index_add(policy->index, glob, i);
-    }
-}
-
-static bool in_play(const PolicyRule *rule, const char *path, const Target *target)
-{
-    bool file = !rule->files.len, when = !rule->when.len;
-    EACH (const char *, glob, rule->files)
-        file = file || path_matches(*glob, path);
-    EACH (const TargetRange, range, rule->when)
-        when =
-            when || (range->only ? range->only == target
-                                 : target && target->sm >= range->low && target->sm <= range->high);
-    return file && when;
-}
-
-Usage usage_new(Scope *scope, const Policy *policy)
-{
-    return (Usage){scope, policy, alloc(scope, policy->rules.len), .names.scope = scope};
-}
+/* Finding a rule that could not be tried takes a walk over all rules, so it is not done for ever.
+ */
+enum { UNREADABLE_EXAMINED_MAX = 1000 };
 
 Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const Target *target)
 {
     Matcher *matcher = alloc(scope, sizeof *matcher);
-    matcher->usage = usage_new(scope, policy);
+    matcher->usage = usage_of_module(scope, policy, path, target);
     matcher->name = name_new(scope);
-    for (size_t i = 0; i < policy->rules.len; i++) {
-        const PolicyRule *rule = &policy->rules.at[i];
-        if (!in_play(rule, path, target))
-            continue;
-        matcher->usage.rules[i] = USE_IN_PLAY;
-        matcher->usage.unmatched += !rule->optional;
-        if (!is_indexed(policy, rule))
-            PUSH(scope, matcher->general) = i;
-    }
+    EACH (const PatternRef, ref, policy->unindexed)
+        if (matcher->usage.rules[ref->rule] & USE_IN_PLAY)
+            PUSH(scope, matcher->unindexed) = *ref;
     return matcher;
 }
 
-static bool rule_matches(const PolicyRule *rule, KernelName *name)
+static int by_rule(const void *left, const void *right)
 {
-    EACH (const Glob, glob, rule->globs)
-        if (glob_matches(glob, name))
-            return true;
-    return rule->regex && regex_matches(rule->regex, name, rule->label);
+    const PatternRef *a = left, *b = right;
+    if (a->rule != b->rule)
+        return a->rule < b->rule ? -1 : 1;
+    return (a->glob > b->glob) - (a->glob < b->glob);
 }
 
-static int by_number(const void *a, const void *b)
+/* In the order of their rules, perhaps with repeats. */
+static const PatternRefs *find_candidates(Matcher *matcher)
 {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+    const PatternIndex *index = matcher->usage.policy->index;
+    PatternRefs *candidates = &matcher->candidates;
+    candidates->len = 0;
+    if (index)
+        pattern_index_find(index, matcher->name, candidates);
+    if (!candidates->len)
+        return &matcher->unindexed;
+    EACH (const PatternRef, ref, matcher->unindexed)
+        PUSH(matcher->usage.scope, *candidates) = *ref;
+    qsort(candidates->at, candidates->len, sizeof *candidates->at, by_rule);
+    return candidates;
+}
+
+static bool pattern_matches(const PolicyRule *rule, size_t glob, KernelName *name)
+{
+    if (rule->regex)
+        return regex_matches(rule->regex, name, rule->label);
+    return glob_matches(&rule->globs.at[glob], name);
 }
 
 static void find_rules(Matcher *matcher, Numbers *found)
 {
     Usage *usage = &matcher->usage;
-    const Policy *policy = usage->policy;
-    pattern_index_find(policy->index, matcher->name, found);
-    bool unordered = found->len > 0;
-    EACH (const size_t, number, matcher->general)
-        if (rule_matches(&policy->rules.at[*number], matcher->name))
-            PUSH(usage->scope, *found) = *number;
-    if (unordered && found->len > 1)
-        qsort(found->at, found->len, sizeof *found->at, by_number);
-    size_t len = 0;
-    EACH (const size_t, number, *found) {
-        if (usage->rules[*number] == USE_OUT_OF_PLAY || (len && found->at[len - 1] == *number))
+    const PatternRefs *candidates = find_candidates(matcher);
+    EACH (const PatternRef, ref, *candidates) {
+        const PolicyRule *rule = &usage->policy->rules.at[ref->rule];
+        uint8_t *use = &usage->rules[ref->rule];
+        bool settled = (found->len && found->at[found->len - 1] == ref->rule) ||
+                       (ref > candidates->at && by_rule(ref - 1, ref) == 0);
+        if (settled || !(*use & USE_IN_PLAY) || !pattern_matches(rule, ref->glob, matcher->name))
             continue;
-        usage->unmatched -=
-            usage->rules[*number] == USE_IN_PLAY && !policy->rules.at[*number].optional;
-        usage->rules[*number] = USE_MATCHED;
-        found->at[len++] = *number;
+        usage->unmatched -= !(*use & USE_MATCHED) && !rule->optional;
+        *use |= USE_MATCHED;
+        PUSH(usage->scope, *found) = ref->rule;
     }
-    found->len = len;
+}
+
+static bool is_untried(const PolicyRule *rule, KernelName *name)
+{
+    if (ruleset_has(rule->allow, RULE_UNREADABLE_NAME))
+        return false;
+    EACH (const Glob, glob, rule->globs)
+        if (glob_is_untried(glob, name))
+            return true;
+    return rule->regex && !name_text(name, NAME_INSTANCE).len;
+}
+
+/* The first rule in play, apart from those that `matched`, that needed the missing name. */
+static const PolicyRule *find_untried(Matcher *matcher, Numbers matched)
+{
+    const Usage *usage = &matcher->usage;
+    if (!has_mangled_name(matcher->name->symbol) ||
+        matcher->unreadable++ >= UNREADABLE_EXAMINED_MAX)
+        return NULL;
+    for (size_t i = 0, next = 0; i < usage->policy->rules.len; i++) {
+        const PolicyRule *rule = &usage->policy->rules.at[i];
+        if (next < matched.len && matched.at[next] == i)
+            next++;
+        else if ((usage->rules[i] & USE_IN_PLAY) && is_untried(rule, matcher->name))
+            return rule;
+    }
+    return NULL;
+}
+
+void wanted_report_untried(const Wanted *wanted, Findings *findings, Place place)
+{
+    with_cause(diagnose(findings, RULE_UNREADABLE_NAME, place,
+                        "its symbol cannot be demangled, so \"%.200s\" could not be tried on its "
+                        "readable name",
+                        wanted->untried->pattern),
+               wanted->untried->label);
 }
 
 /* `taken` has a bit for each directive that the rule must leave alone. */
@@ -161,10 +150,30 @@ static void apply_rule(Wanted *wanted, const PolicyRule *rule)
         }
 }
 
-static void keep_names(Usage *usage, Str names)
+/* Fallbacks go last for directives, which they set only where nothing else has. */
+static void apply_fallbacks(Wanted *wanted, const Policy *policy, const Tuning *has)
 {
-    if (usage->names.len < NAMES_KEPT_MAX)
-        buf_add(&usage->names, names);
+    uint32_t taken = 0;
+    for (unsigned keyword = KW_NONE + 1; keyword < DIRECTIVE_END; keyword++)
+        taken |= (uint32_t)(wanted->causes[keyword] || has->of[keyword].keyword) << keyword;
+    EACH (const size_t, number, wanted->rules)
+        if (policy->rules.at[*number].if_absent)
+            apply_directives(wanted, &policy->rules.at[*number], taken);
+}
+
+static void apply_rules(Wanted *wanted, const Policy *policy, const Tuning *has)
+{
+    bool fallbacks = false;
+    EACH (const size_t, number, wanted->rules)
+        if (policy->rules.at[*number].if_absent) {
+            fallbacks = true;
+            apply_rule(wanted, &policy->rules.at[*number]); /* first, for the others to override */
+        }
+    EACH (const size_t, number, wanted->rules)
+        if (!policy->rules.at[*number].if_absent)
+            apply_rule(wanted, &policy->rules.at[*number]);
+    if (fallbacks)
+        apply_fallbacks(wanted, policy, has);
 }
 
 Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
@@ -177,90 +186,10 @@ Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
     wanted->rules.len = 0;
     name_set(matcher->name, symbol);
     find_rules(matcher, &wanted->rules);
+    if (matcher->name->unreadable)
+        wanted->untried = find_untried(matcher, wanted->rules);
     if (matcher->usage.unmatched)
-        keep_names(&matcher->usage, (Str){symbol, strlen(symbol) + 1});
-    bool fallbacks = false;
-    EACH (const size_t, number, wanted->rules) {
-        fallbacks |= policy->rules.at[*number].if_absent;
-        if (policy->rules.at[*number].if_absent)
-            apply_rule(wanted, &policy->rules.at[*number]); /* first, for the others to override */
-    }
-    EACH (const size_t, number, wanted->rules)
-        if (!policy->rules.at[*number].if_absent)
-            apply_rule(wanted, &policy->rules.at[*number]);
-    if (!fallbacks)
-        return wanted;
-    uint32_t taken = 0;
-    for (unsigned keyword = KW_NONE + 1; keyword < DIRECTIVE_END; keyword++)
-        taken |= (uint32_t)(wanted->causes[keyword] || has->of[keyword].keyword) << keyword;
-    EACH (const size_t, number, wanted->rules)
-        if (policy->rules.at[*number].if_absent)
-            apply_directives(wanted, &policy->rules.at[*number], taken);
+        usage_keep_names(&matcher->usage, (Str){symbol, matcher->name->symbol_len + 1});
+    apply_rules(wanted, policy, has);
     return wanted;
-}
-
-void usage_merge(Usage *into, const Usage *from)
-{
-    if (!from->rules)
-        return;
-    for (size_t i = 0; i < into->policy->rules.len; i++)
-        into->rules[i] = from->rules[i] > into->rules[i] ? from->rules[i] : into->rules[i];
-    keep_names(into, buf_str(&from->names));
-}
-
-static Strings readable_names(const Usage *usage)
-{
-    static const NameForm forms[] = {NAME_BARE, NAME_INSTANCE, NAME_SYMBOL};
-    Strings names = {0};
-    for (Str rest = buf_str(&usage->names); rest.len;) {
-        const char *symbol = str_cut(&rest, '\0').ptr;
-        for (size_t i = 0; i < COUNT(forms); i++) {
-            Buf name = {.scope = usage->scope};
-            if (demangle(&name, symbol, forms[i]))
-                PUSH(usage->scope, names) = buf_text(&name);
-        }
-    }
-    return names;
-}
-
-static void suggest(Finding *finding, const PolicyRule *rule, Strings names, bool in_file)
-{
-    Buf word = {.scope = finding->scope};
-    for (const char *c = rule->pattern; *c; c++)
-        if (!strchr(rule->regex ? "^$.*+?\\" : "*?\\", *c))
-            buf_char(&word, *c);
-    Nearest nearest = {.word = buf_str(&word)};
-    EACH (const char *, name, names)
-        nearest_offer(&nearest, *name);
-    /* A glob must match the whole name, and people often leave out the namespace. */
-    EACH (const char *, name, names)
-        if (word.len && (!nearest.best || nearest.distance > 2) && strstr(*name, buf_text(&word)))
-            nearest = (Nearest){.best = *name};
-    if (nearest.best)
-        with_help(finding, "the nearest name is '%.200s'%s", nearest.best,
-                  in_file ? "; if none has to match, add \"optional\": true" : "");
-    else if (!in_file)
-        with_help(finding, "see the names with 'ptxpost list'");
-}
-
-void usage_report(const Usage *usage, Findings *findings)
-{
-    Strings names = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < usage->policy->rules.len; i++) {
-        const PolicyRule *rule = &usage->policy->rules.at[i];
-        if (usage->rules[i] != USE_IN_PLAY || rule->optional ||
-            ruleset_has(rule->allow, RULE_UNMATCHED_RULE))
-            continue;
-        Finding *finding =
-            i < usage->policy->rules_in_file
-                ? diagnose(findings, RULE_UNMATCHED_RULE, rule->place,
-                           "%s (\"%.200s\") matched no kernel", rule->label, rule->pattern)
-                : diagnose(findings, RULE_UNMATCHED_RULE, rule->place,
-                           "--kernel \"%.200s\" matched no kernel", rule->pattern);
-        if (finding && count++ == 0)
-            names = readable_names(usage);
-        if (finding && count <= SUGGESTIONS_MAX)
-            suggest(finding, rule, names, i < usage->policy->rules_in_file);
-    }
 }

@@ -1,77 +1,20 @@
+/* Globs. */
 #include "policy/pattern.h"
 
-#include "base/map.h"
-
-#define PCRE2_CODE_UNIT_WIDTH 8
 #include <ctype.h>
 #include <fnmatch.h>
-#include <pcre2.h>
 
-static void free_name(void *name)
+void literals_add(Literals *literals, char c)
 {
-    pcre2_match_data_free(((KernelName *)name)->match_data);
+    if (c != ' ')
+        buf_char(&literals->text, (char)tolower((unsigned char)c));
 }
 
-KernelName *name_new(Scope *scope)
+void literals_break(Literals *literals)
 {
-    KernelName *name = alloc_resource(scope, sizeof *name, free_name);
-    name->scope = scope;
-    for (NameForm form = 0; form < NAME_FORM_COUNT; form++)
-        name->text[form].scope = name->squeezed[form].scope = scope;
-    return name;
-}
-
-void name_set(KernelName *name, const char *symbol)
-{
-    name->symbol = symbol;
-    name->made = name->squeezed_made = 0;
-}
-
-/* Empty if the name has no such form, or if it is the same as an earlier one. */
-static Str name_text(KernelName *name, NameForm form)
-{
-    if (form == NAME_SYMBOL)
-        return str_of(name->symbol);
-    Buf *text = &name->text[form];
-    if (name->made & 1U << form)
-        return buf_str(text);
-    name->made |= 1U << form;
-    text->len = 0;
-    if (form == NAME_BARE) {
-        Str instance = name_text(name, NAME_INSTANCE), bare = name_without_arguments(instance);
-        buf_add(text, bare.len < instance.len ? bare : STR(""));
-    } else if (!demangle(text, name->symbol, form) && is_mangled(name->symbol) &&
-               strlen(name->symbol) > MANGLED_MAX) {
-        fail("cannot match the kernel '%.60s...' by its readable name: its symbol is "
-             "longer than the limit of %d KiB",
-             name->symbol, MANGLED_MAX >> 10);
-    }
-    return buf_str(text);
-}
-
-static void squeeze(Buf *out, Str text)
-{
-    char *to = buf_reserve(out, text.len);
-    size_t len = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        to[len] = text.ptr[i];
-        len += text.ptr[i] != ' ';
-    }
-    out->len += len;
-    buf_text(out);
-}
-
-/* NUL-terminated. */
-static Str name_squeezed(KernelName *name, NameForm form)
-{
-    if (form == NAME_SYMBOL)
-        return str_of(name->symbol);
-    if (!(name->squeezed_made & 1U << form)) {
-        name->squeezed_made |= 1U << form;
-        name->squeezed[form].len = 0;
-        squeeze(&name->squeezed[form], name_text(name, form));
-    }
-    return buf_str(&name->squeezed[form]);
+    if (literals->text.len > literals->open)
+        buf_char(&literals->text, '\0');
+    literals->open = literals->text.len;
 }
 
 /*
@@ -97,38 +40,126 @@ static Str find_clue(Str pattern)
     return word;
 }
 
+static bool is_escape(const char *c)
+{
+    return c[0] == '\\' && c[1];
+}
+
+static bool has_wildcard(const char *text)
+{
+    for (const char *c = text; *c; c += 1 + is_escape(c))
+        if (strchr("*?[", *c))
+            return true;
+    return false;
+}
+
+static void remove_escapes(char *text)
+{
+    for (const char *c = text; *c; c++) {
+        c += is_escape(c);
+        *text++ = *c;
+    }
+    *text = '\0';
+}
+
+/* Those that an exact name could equal. A signature has parameters, or one of Rust's hashes. */
+static uint8_t spellings_for_exact(const char *text)
+{
+    if (strpbrk(text, "([") || strstr(text, "::h") || spellings_for(text) == SPELLING_COUNT)
+        return spellings_for(text);
+    return has_mangled_name(text) ? NAME_SYMBOL + 1 : NAME_BARE + 1;
+}
+
+Glob glob_compile_into(char *room, const char *text)
+{
+    room[squeeze(room, str_of(text))] = '\0';
+    Glob glob = {.text = room,
+                 .clue = find_clue(str_of(text)),
+                 .exact = !has_wildcard(room),
+                 .only_stars = !strpbrk(room, "?[\\")};
+    if (glob.exact)
+        remove_escapes(room);
+    glob.spellings = glob.exact ? spellings_for_exact(room) : spellings_for(room);
+    return glob;
+}
+
 Glob glob_compile(Scope *scope, const char *text)
 {
-    Buf squeezed = {.scope = scope};
-    squeeze(&squeezed, str_of(text));
-    Glob glob = {.text = squeezed.ptr, .exact = true, .clue = find_clue(str_of(text))};
-    for (const char *c = glob.text; *c && glob.exact; c += 1 + (c[0] == '\\' && c[1]))
-        glob.exact = !strchr("*?[", *c);
-    if (!glob.exact)
-        return glob;
-    char *to = squeezed.ptr;
-    for (const char *c = glob.text; *c; *to++ = *c++)
-        c += c[0] == '\\' && c[1];
-    *to = '\0';
-    return glob;
+    return glob_compile_into(alloc(scope, strlen(text) + 1), text);
+}
+
+Glob glob_of_symbol(const char *symbol)
+{
+    return (Glob){.text = symbol, .exact = true, .spellings = NAME_SYMBOL + 1};
+}
+
+/* As fnmatch, and several times as fast. Between stars, the leftmost fit is always the best. */
+static bool stars_match(const char *glob, Str text)
+{
+    for (; *glob != '*'; glob++, text = str_after(text, 1))
+        if (!text.len || *glob != text.ptr[0])
+            return false;
+    for (const char *star; (star = strchr(++glob, '*')); glob = star) {
+        size_t len = (size_t)(star - glob);
+        const char *found = len ? memmem(text.ptr, text.len, glob, len) : text.ptr;
+        if (!found)
+            return false;
+        text = str_after(text, (size_t)(found - text.ptr) + len);
+    }
+    return str_ends(text, glob);
+}
+
+static bool text_matches(const Glob *glob, Str text)
+{
+    if (glob->exact)
+        return strcmp(glob->text, text.ptr) == 0;
+    return glob->only_stars ? stars_match(glob->text, text) : fnmatch(glob->text, text.ptr, 0) == 0;
+}
+
+static bool has_clue(const Glob *glob, const KernelName *name)
+{
+    return !glob->clue.len ||
+           memmem(name->symbol, name->symbol_len, glob->clue.ptr, glob->clue.len);
 }
 
 bool glob_matches(const Glob *glob, KernelName *name)
 {
-    if (glob->symbol_only)
-        return strcmp(glob->text, name->symbol) == 0;
-    if (strcmp(glob->text, "*") == 0)
+    if (glob->text[0] == '*' && !glob->text[1] && !glob->exact)
         return true;
-    if (glob->clue.len &&
-        !memmem(name->symbol, strlen(name->symbol), glob->clue.ptr, glob->clue.len))
+    if (text_matches(glob, (Str){name->symbol, name->symbol_len}))
+        return true;
+    if (!name->mangled || !has_clue(glob, name))
         return false;
-    for (NameForm form = 0; form < NAME_FORM_COUNT; form++) {
-        Str text = name_squeezed(name, form);
-        if (text.len &&
-            (glob->exact ? str_is(text, glob->text) : fnmatch(glob->text, text.ptr, 0) == 0))
+    for (unsigned spelling = NAME_SYMBOL + 1; spelling < glob->spellings; spelling++) {
+        Str text = name_squeezed(name, spelling);
+        if (text.len && text_matches(glob, text))
             return true;
     }
     return false;
+}
+
+bool glob_is_untried(const Glob *glob, KernelName *name)
+{
+    if (glob->spellings <= NAME_SYMBOL + 1 || has_mangled_name(glob->text) || !has_clue(glob, name))
+        return false;
+    bool needs_signature = strchr(glob->text, '(') != NULL;
+    return !name_text(name, needs_signature ? NAME_SIGNATURE : NAME_INSTANCE).len;
+}
+
+void glob_literals(const Glob *glob, Literals *literals)
+{
+    for (const char *c = glob->text; *c; c++) {
+        if (glob->exact || !strchr("*?[\\", *c)) {
+            literals_add(literals, *c);
+        } else if (is_escape(c)) {
+            literals_add(literals, *++c);
+        } else {
+            literals_break(literals);
+            if (*c == '[' && strrchr(c, ']'))
+                c = strrchr(c, ']'); /* classes nest, so nothing before the last ] is sure */
+        }
+    }
+    literals_break(literals);
 }
 
 void glob_quote(Buf *out, Str text)
@@ -140,10 +171,25 @@ void glob_quote(Buf *out, Str text)
     }
 }
 
+/* A quick refusal: what follows a glob's last special character must end the path. */
+static bool endings_differ(Str glob, Str path)
+{
+    for (; glob.len && path.len; glob.len--, path.len--) {
+        char c = glob.ptr[glob.len - 1];
+        if (c == '*' || c == '?' || c == ']' || c == '\\')
+            return false;
+        if (c != path.ptr[path.len - 1])
+            return true;
+    }
+    return false;
+}
+
 bool path_matches(const char *glob, const char *path)
 {
     while (strncmp(glob, "./", 2) == 0 || strncmp(glob, "**/", 3) == 0)
         glob = strchr(glob, '/') + 1;
+    if (endings_differ(str_of(glob), str_of(path)))
+        return false;
     while (fnmatch(glob, path, 0) != 0) {
         const char *slash = strchr(path, '/');
         if (!slash)
@@ -151,89 +197,4 @@ bool path_matches(const char *glob, const char *path)
         path = slash + 1;
     }
     return true;
-}
-
-struct Regex {
-    pcre2_code *code;
-};
-
-static void free_regex(void *regex)
-{
-    pcre2_code_free(((Regex *)regex)->code);
-}
-
-static const char *regex_error(Scope *scope, int code)
-{
-    PCRE2_UCHAR message[256];
-    pcre2_get_error_message(code, message, sizeof message);
-    return copy_str(scope, str_of((const char *)message));
-}
-
-Regex *regex_compile(Scope *scope, const char *text, const char **error)
-{
-    Regex *regex = alloc_resource(scope, sizeof *regex, free_regex);
-    int code;
-    PCRE2_SIZE offset;
-    regex->code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, &code, &offset, NULL);
-    if (!regex->code)
-        *error = format(scope, "%s, at character %zu", regex_error(scope, code), offset + 1);
-    return regex->code ? regex : NULL;
-}
-
-bool regex_matches(const Regex *regex, KernelName *name, const char *label)
-{
-    if (!name->match_data && !(name->match_data = pcre2_match_data_create(1, NULL)))
-        fail("out of memory");
-    for (NameForm form = 0; form < NAME_FORM_COUNT; form++) {
-        Str text = name_text(name, form);
-        int result = text.len ? pcre2_match(regex->code, (PCRE2_SPTR)text.ptr, text.len, 0, 0,
-                                            name->match_data, NULL)
-                              : PCRE2_ERROR_NOMATCH;
-        if (result >= 0)
-            return true;
-        if (result != PCRE2_ERROR_NOMATCH)
-            fail("%s.regex: %s on the kernel '%.60s'; simplify the regex, for one by "
-                 "removing nested repeats",
-                 label, regex_error(name->scope, result), name->symbol);
-    }
-    return false;
-}
-
-typedef struct {
-    size_t number;
-    size_t next; /* the index of the next link for the same name, plus 1; or 0 */
-} Link;
-
-struct PatternIndex {
-    Map first; /* a name's first link, as `next` has it */
-    VEC(Link) links;
-    NameForm last_form; /* no glob could match a later one, so they need not be worked out */
-};
-
-PatternIndex *pattern_index_new(Scope *scope)
-{
-    PatternIndex *index = alloc(scope, sizeof *index);
-    index->first = MAP(scope, size_t);
-    return index;
-}
-
-void pattern_index_add(PatternIndex *index, const Glob *exact, size_t number)
-{
-    size_t *first = map_add(&index->first, digest_of(str_of(exact->text)), NULL);
-    PUSH(index->first.scope, index->links) = (Link){number, *first};
-    *first = index->links.len;
-    /* A signature has C++ parameters, or the hash of a Rust crate or symbol. */
-    bool signature = strpbrk(exact->text, "([") || strstr(exact->text, "::h");
-    NameForm last = signature ? NAME_SIGNATURE : is_mangled(exact->text) ? NAME_SYMBOL : NAME_BARE;
-    index->last_form = last > index->last_form ? last : index->last_form;
-}
-
-void pattern_index_find(const PatternIndex *index, KernelName *name, Numbers *found)
-{
-    for (NameForm form = 0; form <= index->last_form && index->links.len; form++) {
-        Str text = name_squeezed(name, form);
-        const size_t *first = text.len ? map_find(&index->first, digest_of(text)) : NULL;
-        for (size_t link = first ? *first : 0; link; link = index->links.at[link - 1].next)
-            PUSH(name->scope, *found) = index->links.at[link - 1].number;
-    }
 }

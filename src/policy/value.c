@@ -3,7 +3,6 @@
 #include "isa/cap.h"
 #include "isa/driver.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -32,8 +31,8 @@ void value_refuse(const Value *value, const char *format, ...)
     va_end(arguments);
     Buf path = {.scope = scope};
     put_path(&path, value);
-    fail("%s%s%s%s%s", value->file ? value->file : "", value->file ? ": " : "", buf_text(&path),
-         path.len ? ": " : "", message);
+    fail("%s%s%s%s%s", value->document ? value->document->path : "", value->document ? ": " : "",
+         buf_text(&path), path.len ? ": " : "", message);
 }
 
 void value_unknown(const Value *value, const char *what, const char *word, const char *nearest,
@@ -44,6 +43,17 @@ void value_unknown(const Value *value, const char *what, const char *word, const
     value_refuse(value, "unknown %s \"%.60s\"; %s", what, word, otherwise);
 }
 
+static const char *kind_of(const cJSON *json)
+{
+    if (cJSON_IsArray(json))
+        return "a list";
+    if (cJSON_IsObject(json))
+        return "an object";
+    if (cJSON_IsNull(json))
+        return "null";
+    return cJSON_IsTrue(json) ? "true" : "false";
+}
+
 static noreturn void refuse_type(const Value *value, const char *wanted)
 {
     const cJSON *json = value->json;
@@ -51,19 +61,14 @@ static noreturn void refuse_type(const Value *value, const char *wanted)
         value_refuse(value, "expected %s, found \"%.60s\"", wanted, json->valuestring);
     if (cJSON_IsNumber(json))
         value_refuse(value, "expected %s, found %.15g", wanted, json->valuedouble);
-    value_refuse(value, "expected %s, found %s", wanted,
-                 cJSON_IsArray(json)    ? "a list"
-                 : cJSON_IsObject(json) ? "an object"
-                 : cJSON_IsNull(json)   ? "null"
-                 : cJSON_IsTrue(json)   ? "true"
-                                        : "false");
+    value_refuse(value, "expected %s, found %s", wanted, kind_of(json));
 }
 
 static bool step(const Value *parent, Value *child)
 {
     size_t index = child->parent ? child->index + 1 : 0;
     const cJSON *json = child->parent ? child->json->next : parent->json->child;
-    *child = (Value){json, parent, NULL, index, parent->policy, parent->file};
+    *child = (Value){json, parent, NULL, index, parent->policy, parent->document};
     return json != NULL;
 }
 
@@ -74,6 +79,11 @@ bool value_next_item(const Value *list, Value *item)
     bool first = !item->json;
     *item = *list;
     return first;
+}
+
+size_t value_count(const Value *list)
+{
+    return cJSON_IsArray(list->json) ? (size_t)cJSON_GetArraySize(list->json) : 1;
 }
 
 static noreturn void refuse_key(const Value *member, KeyName *name, size_t count)
@@ -121,6 +131,19 @@ const char *value_string(const Value *value)
         value_refuse(value, "an undoubled backslash makes a control character here; in JSON, write "
                             "\\\\ for each backslash");
     return value->json->valuestring;
+}
+
+const char *value_text(const Value *value)
+{
+    return arena_str(&value->policy->arena, str_of(value_string(value)));
+}
+
+void value_strings(const Value *list, Strings *strings, const char *(*read)(const Value *))
+{
+    for (Value item = {0}; value_next_item(list, &item);) {
+        const char *text = read(&item);
+        PUSH(list->policy->scope, *strings) = text;
+    }
 }
 
 bool value_is(const Value *value, const char *word)
@@ -184,7 +207,7 @@ Assignment value_assignment(const Value *value, Keyword keyword)
 {
     const KeywordInfo *info = &keywords[keyword];
     if (cJSON_IsNull(value->json) ||
-        (!value->file && (value_is(value, "null") || value_is(value, "none"))))
+        (!value->document && (value_is(value, "null") || value_is(value, "none"))))
         return (Assignment){.keyword = keyword};
     if (!info->operands)
         return (Assignment){keyword, {.keyword = value_bool(value) ? keyword : KW_NONE}};
@@ -256,7 +279,7 @@ TargetRange value_range(const Value *value)
         value_refuse(value, "targets that end in a or f are not ordered; list them one by one");
     if (high && high->sm < low->sm)
         value_refuse(value, "the range is empty; write \"%s-%s\"", high->name, low->name);
-    return (TargetRange){low->sm, high ? high->sm : UINT_MAX, NULL};
+    return (TargetRange){low->sm, high ? high->sm : RANGE_OPEN, NULL};
 }
 
 /* "8" is "8.0". Returns 0 for anything but one digit after the point. */
@@ -337,7 +360,7 @@ Version value_ceiling(const Value *value)
 
 const char *value_pragma(const Value *value)
 {
-    const char *text = value_string(value), *argument = strchr(text, ' ');
+    const char *text = value_text(value), *argument = strchr(text, ' ');
     const Pragma *pragma = pragma_find(str_of(text));
     if (!pragma || pragma->internal)
         value_unknown(value, "pragma", text, pragma_nearest(str_of(text)),

@@ -78,7 +78,7 @@ kernels[0]: expected an object, found "k"
 $ rules '{"match": "a"}, {"match": "b"}, {"match": "c", "maxnregs": 32}'; refusal
 kernels[2].maxnregs: unknown key "maxnregs"; did you mean "maxnreg"?
 $ key '"maxrregcount": 32'
-kernels[0].maxrregcount: unknown key "maxrregcount"; the keys here are match, regex, files, when, pragma, target, if_absent, optional, allow, budget, comment, maxntid, reqntid, minnctapersm, maxnreg, maxclusterrank, reqnctapercluster, explicitcluster, blocksareclusters
+kernels[0].maxrregcount: unknown key "maxrregcount"; the keys here are match, regex, files, when, pragma, target, if_absent, optional, allow, budget, launch, comment, maxntid, reqntid, minnctapersm, maxnreg, maxclusterrank, reqnctapercluster, explicitcluster, blocksareclusters
 $ key '"if-absent": true'
 kernels[0].if-absent: unknown key "if-absent"; did you mean "if_absent"?
 $ key '"maxnreg": 32, ".maxnreg": 64'
@@ -193,10 +193,10 @@ $ top '{"version": "cuda-12.4"}'
 version: unknown PTX version "cuda-12.4"; write one such as "9.4", or "lowest"
 $ top '{"max_version": 12.6}'
 max_version: 12.6 is a CUDA release, not a PTX version; write "8.5" or "cuda-12.6"
-$ top '{"max_version": "cuda-99.0"}'
-max_version: unknown CUDA release "cuda-99.0"; the newest that ptxpost knows is "cuda-13.4"
+$ top '{"max_version": "cuda-12.11"}'
+max_version: unknown CUDA release "cuda-12.11"; write one such as "cuda-12.4"
 $ top '{"max_version": "lowest"}'
-max_version: unknown PTX version "lowest"; write one such as "9.4", or a release such as "cuda-12.4"
+max_version: unknown PTX version "lowest"; write one such as "9.4", or a release or a driver such as "cuda-12.4" or "r550"
 $ top '{"version": "8.4", "max_version": "cuda-12.0"}'
 "version" 8.4 is above "max_version" 8.0; change or remove one
 

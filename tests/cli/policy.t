@@ -80,7 +80,7 @@ $ changes <in.ptx
 $ mkdir -p build/gpu; for file in a.ptx build/a.ptx build/gpu/a.ptx build/gpu/ba.ptx; do module >$file; done
 $ files() {
 >   rule "\"files\": $1, \"maxnreg\": 32"
->   ptxpost apply -p p.json --diff a.ptx ./build/a.ptx build/gpu/*.ptx - <a.ptx | sed -n 's/^+++ //p' | paste -s -d ' '
+>   ptxpost apply -p p.json --diff a.ptx ./build/a.ptx build/gpu/*.ptx | sed -n 's/^+++ //p' | paste -s -d ' '
 > }
 $ files '"a.ptx"'
 a.ptx ./build/a.ptx build/gpu/a.ptx
