@@ -10,6 +10,9 @@ enum { MAGIC_MAX = 8, IMAGES_MAX = 1 << 17 };
 /* NVIDIA's libraries grow up to 15 times. A file that grows by more than this is a bomb. */
 enum { GROWTH_MAX = 256, GROWTH_FREE = 256 << 20 };
 
+/* A stated size counts only up to this, so that their sum cannot wrap around. */
+#define SIZE_COUNTED_MAX ((uint64_t)1 << 46)
+
 typedef struct {
     Scope *scope;
     Artifact *artifact;
@@ -43,11 +46,11 @@ static void add_image(void *context, const Image *found, bool begins_container)
     PUSH(finder->scope, artifact->images) = image;
 
     finder->stored += image.stored.size;
-    finder->unpacked += image.size < UINT32_MAX ? image.size : UINT32_MAX;
-    if (finder->unpacked > GROWTH_FREE + GROWTH_MAX * finder->stored)
-        fail("'%s' is refused as a decompression bomb: %llu bytes of it would grow to %llu MiB",
-             artifact->name, (unsigned long long)finder->stored,
-             (unsigned long long)(finder->unpacked >> 20));
+    finder->unpacked += image.size < SIZE_COUNTED_MAX ? image.size : SIZE_COUNTED_MAX;
+    uint64_t limit = GROWTH_FREE + GROWTH_MAX * finder->stored;
+    if (finder->unpacked > limit)
+        fail("'%s' is refused as a decompression bomb: %llu bytes of it would grow past %llu MiB",
+             artifact->name, (unsigned long long)finder->stored, (unsigned long long)(limit >> 20));
 }
 
 static ImageSink sink_of(Finder *finder)

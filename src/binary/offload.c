@@ -17,6 +17,7 @@ enum { KIND_BITCODE = 2, KIND_PTX = 5 };
 
 typedef struct {
     Extent bytes;
+    uint64_t unclaimed; /* of those bytes, by the images so far */
     uint32_t version;
     ImageSink sink;
     ArchName first; /* of the container in progress; empty before there is one */
@@ -59,6 +60,9 @@ static void read_entry(OffloadReader *reader, const char *entry)
     Image image = {.arch = arch_name_of(value_of(reader, entry, "arch", text)),
                    .stored =
                        extent_part(reader->bytes, le64(entry + 24), le64(entry + 32), "an image")};
+    if (image.stored.size > reader->unclaimed)
+        damaged(reader->bytes.name, "the images of an offload binary overlap");
+    reader->unclaimed -= image.stored.size;
     Str start = extent_start(image.stored, text, sizeof text);
     if (str_starts(start, FATBIN_MAGIC)) {
         fatbins_read(image.stored, reader->sink);
@@ -90,6 +94,7 @@ void offload_binaries_read(Extent section, ImageSink sink)
             fail("cannot read '%s': it has an offload binary of version %u, which is not known",
                  section.name, reader.version);
         reader.bytes = extent_part(section, 0, le64(header + 8), what);
+        reader.unclaimed = reader.bytes.size;
         section = extent_after(section, reader.bytes.size, what);
         for (uint64_t i = 0; i < (reader.version == 1 ? 1 : le64(header + 24)); i++) {
             extent_copy(reader.bytes, le64(header + 16) + i * sizeof entry, entry, sizeof entry,

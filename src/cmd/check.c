@@ -7,8 +7,10 @@ typedef struct {
     Run *run;
     const Ptxas *ptxas; /* NULL without --verify */
     Driver driver;
-    bool judges_loading; /* --arch or --driver was given */
-    size_t files, cubins;
+    bool judges_loading;     /* --arch or --driver was given */
+    size_t files;            /* of which every image was read */
+    size_t embedded, cubins; /* images of binaries, and the cubins among them */
+    size_t without_kernels;  /* binaries whose loading could not be judged */
 } Checker;
 
 typedef struct {
@@ -100,6 +102,21 @@ static void check_image(Task *task, void *context)
         advise_rebuilding(checked->outcome.findings);
 }
 
+static void check_loading(Checker *checker, Scope *scope, const Image *image)
+{
+    Run *run = checker->run;
+    if (!run->inventory->built_kernels) {
+        checker->without_kernels++;
+        printer_notice(&run->printer,
+                       format(scope, "no kernel was found in '%s'", image->artifact->name));
+        return;
+    }
+    Findings *findings = findings_new(scope, &run->setup.policy->lint);
+    LoadCheck check = load_check_of(checker, image);
+    load_check_binary(&check, run->inventory, findings);
+    run_print(run, findings);
+}
+
 static void take_image(Task *task, void *context)
 {
     Checker *checker = context;
@@ -109,17 +126,14 @@ static void take_image(Task *task, void *context)
         EACH (const char *, notice, checked->notices)
             printer_notice(&run->printer, *notice);
         run_take(run, &checked->outcome);
+        checker->embedded += checked->contents.image->artifact->binary;
         checker->cubins += checked->contents.image->kind == IMAGE_CUBIN;
     }
     if (!run_gather(run, task, task->error ? NULL : &checked->contents))
         return;
     checker->files++;
-    if (run->inventory && checker->judges_loading) {
-        Findings *findings = findings_new(&task->scope, &run->setup.policy->lint);
-        LoadCheck check = load_check_of(checker, checked->contents.image);
-        load_check_binary(&check, run->inventory, findings);
-        run_print(run, findings);
-    }
+    if (run->inventory && checker->judges_loading)
+        check_loading(checker, &task->scope, checked->contents.image);
 }
 
 /* Without a GPU, a driver or a rule to hold it against, machine code is not even decompressed. */
@@ -146,21 +160,13 @@ static const char *counted(Scope *scope, size_t count, const char *noun)
     return format(scope, "%zu %s%s", count, noun, plural(count));
 }
 
-static bool has_binary(const Run *run)
-{
-    EACH (const Artifact *, artifact, run->artifacts)
-        if ((*artifact)->binary)
-            return true;
-    return false;
-}
-
 static void print_summary(const Checker *checker)
 {
     const Run *run = checker->run;
     Scope *scope = run->scope;
     Buf line = {.scope = scope};
     buf_printf(&line, "checked %s in ", counted(scope, run->kernels, "kernel"));
-    if (has_binary(run))
+    if (checker->embedded)
         buf_printf(&line, "%s and %s of ",
                    counted(scope, run->files - checker->cubins, "PTX module"),
                    counted(scope, checker->cubins, "cubin"));
@@ -207,6 +213,7 @@ static int run_check(Scope *scope, const Options *options)
     if (run->images.len && !checker.judges_loading && !run->setup.policy->rules.len)
         keep_only_ptx(&checker);
     run_images(run, "checking", check_image, take_image, &checker);
+    run->troubled |= checker.without_kernels && checker.without_kernels == checker.files;
     run_check_unmatched(run);
     int status = run_end(run);
     if (run->inputs.len)

@@ -2,6 +2,7 @@
 #include "cmd/run.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* What the images that are loaded at one time may take together, unless one alone takes more. */
 enum { LOADED_MAX = 128 << 20 };
@@ -50,12 +51,22 @@ static const char *trouble_with(Scope *scope, const Artifact *artifact)
 typedef struct {
     Run *run;
     const char *path;
+    Source *pipe; /* the last one opened, or NULL */
 } Opening;
+
+static bool is_regular(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
 
 static void open_input(Scope *scope, void *context)
 {
-    const Opening *opening = context;
+    Opening *opening = context;
     Run *run = opening->run;
+    /* Whoever writes one pipe may turn to the next only when the first has been read. */
+    if (opening->pipe && !is_regular(opening->path))
+        source_drain(opening->pipe);
     const char *name = source_name(run_input_name(run, opening->path));
     const Artifact *artifact = artifact_open(scope, opening->path, name);
     const char *trouble = trouble_with(scope, artifact);
@@ -63,9 +74,7 @@ static void open_input(Scope *scope, void *context)
         report_trouble(run, trouble);
     else if (!artifact->images.len)
         printer_notice(&run->printer, format(scope, "no device code was found in '%s'", name));
-    /* Whoever writes this pipe may write the next only afterwards. */
-    if (artifact->pipe && run->inputs.len > 1)
-        source_drain(artifact->pipe);
+    opening->pipe = artifact->pipe ? artifact->pipe : opening->pipe;
     PUSH(scope, run->artifacts) = artifact;
     EACH (const Image, image, artifact->images)
         if (image_is_readable(image))
@@ -74,10 +83,12 @@ static void open_input(Scope *scope, void *context)
 
 void run_find_images(Run *run)
 {
+    Opening opening = {run};
     run_find_inputs(run, true);
     EACH (const char *, path, run->inputs) {
         Failure failure;
-        if (!scope_try(run->scope, open_input, &(Opening){run, *path}, &failure))
+        opening.path = *path;
+        if (!scope_try(run->scope, open_input, &opening, &failure))
             report_trouble(run, failure.message);
     }
     run->troubled |= run->inputs.len && !run->images.len;

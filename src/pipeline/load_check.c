@@ -28,10 +28,10 @@ static void report_missing(Findings *findings, const Missing *missing, const Tar
         return;
     Scope *scope = findings->scope;
     Place place = {missing->image->file, .subject.kernel = missing->symbol};
-    const char *others =
-        missing->count > 1 ? format(scope, " and %zu more", missing->count - 1) : "";
+    size_t more = missing->count - 1;
+    const char *others = more ? format(scope, " and %zu more kernel%s", more, plural(more)) : "";
     Finding *finding = diagnose(findings, RULE_NO_IMAGE, place,
-                                "sm_%u has no image of this kernel%s", gpu->sm, others);
+                                "sm_%u has no image to load for it%s", gpu->sm, others);
     if (finding)
         with_note(finding, "its fatbin has %s", container_archs(scope, missing->image));
     const char *number = gpu->name + strlen("sm_");
@@ -71,8 +71,8 @@ static void advise(Finding *finding, const DriverNeed *need, Driver driver, cons
     if (need->cause == NEED_COMPRESSION)
         with_help(finding, "build with --compress-mode=speed or none, which older drivers read");
     else if (need->cause != NEED_PTX)
-        with_help(finding, "build with the major version of CUDA %s, which this driver came with",
-                  release->cuda);
+        with_help(finding, "build with CUDA %.*s.x or earlier; this driver came with %s",
+                  (int)strcspn(release->cuda, "."), release->cuda, release->cuda);
     else
         with_help(
             finding,

@@ -1,0 +1,58 @@
+# needs: nvcc ptxas cuobjdump clang-22
+# What the real compilers build.
+$ . "$ROOT/tests/cli/prelude.sh"
+$ images() { ptxpost list --format json "$@" | jq -c '.modules[] | [.member, .kind, .arch, .kernels[].name]'; }
+$ echo 'extern "C" __global__ void __launch_bounds__(128, 4) k(float *p) { p[0] *= 2; }' >k.cu
+$ nvcc -arch=compute_80 -ptx k.cu
+
+# The suffix of a bare cubin's architecture, and both kinds of compression.
+$ for arch in sm_80 sm_90a sm_100f; do ptxas -arch=$arch k.ptx -o $arch.cubin; images $arch.cubin; done
+[null,"machine","sm_80","k"]
+[null,"machine","sm_90a","k"]
+[null,"machine","sm_100f","k"]
+$ for mode in speed size; do nvcc -arch=sm_80 --compress-mode=$mode -Xfatbin -compress-all -fatbin k.ptx -o $mode; images $mode; done
+[null,"machine","sm_80","k"]
+[null,"ptx","sm_80","k"]
+[null,"machine","sm_80","k"]
+[null,"ptx","sm_80","k"]
+
+# A cubin keeps the bound, and the cap that came of it.
+$ rule '"maxntid": 128, "minnctapersm": 4'; brief check -p p.json sm_80.cubin
+$ rule '"minnctapersm": 8'; brief check -p p.json sm_80.cubin
+sm_80.cubin: error: kernel 'k': it was built with a cap of 128 registers, but the policy's .minnctapersm 8 gives 64 (from kernels[0]) [policy-drift]
+[1]
+$ rule '"maxnreg": 200'; brief check -p p.json sm_80.cubin
+$ rule '"maxnreg": 100'; brief check -p p.json sm_80.cubin
+sm_80.cubin: error: kernel 'k': it was built with a cap of 128 registers, but the policy's .maxnreg 100 gives 100 (from kernels[0]) [policy-drift]
+[1]
+$ rule '"maxntid": null'; brief check -p p.json sm_80.cubin
+sm_80.cubin: error: kernel 'k': it was built with .maxntid 128, but the policy wants none (from kernels[0]) [policy-drift]
+[1]
+
+# A device link supersedes its inputs: in a stripped library, and in an archive that holds its result.
+$ nvcc -gencode arch=compute_86,code=sm_86 -Xcompiler -fPIC -dc k.cu; nvcc -arch=sm_86 -Xcompiler -fPIC -dlink k.o -o link.o
+$ cc -shared -s k.o link.o -o libk.so; ar rc linked.a k.o link.o; ar rcT unlinked.a k.o
+$ images libk.so linked.a unlinked.a
+[null,"machine","sm_86","k"]
+["link.o","machine","sm_86","k"]
+["k.o","machine","sm_86","k"]
+$ ptxpost list linked.a unlinked.a | grep found
+linked.a: found 1 kernel, 1 cubin
+unlinked.a: found 1 kernel, 1 cubin; not device-linked
+
+# Clang's objects, with a fatbin and with offload binaries.
+$ cat >c.cu <<'EOF'
+> struct dim3 { unsigned x, y, z; };
+> extern "C" int cudaLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+> extern "C" __attribute__((global)) void k(float *p) { p[0] *= 2; }
+> EOF
+$ clang() { clang-22 -w -nocudainc -nocudalib --offload-arch=sm_80 --offload-arch=sm_90a -c c.cu "$@"; }
+$ clang; images c.o
+[null,"machine","sm_80","k"]
+[null,"machine","sm_90a","k"]
+$ clang --offload-new-driver -fgpu-rdc; images c.o
+[null,"machine","sm_80","k"]
+[null,"machine","sm_90a","k"]
+$ clang --offload-new-driver -fgpu-rdc -foffload-lto; brief check c.o
+ptxpost: 'c.o[1 sm_80]' is LTO IR, which becomes PTX or machine code only when it is device-linked; give the linked file
+[2]
