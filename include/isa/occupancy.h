@@ -31,7 +31,7 @@ typedef struct {
 
 /* Assumes the largest shared-memory carve-out, and that the kernel opts in to all of it. */
 Occupancy occupancy_of(const Target *arch, Demand demand);
-/* The most threads with which a block can launch; 0 if none can. */
-unsigned largest_block(const Target *arch, Demand demand);
+/* The block size with the highest occupancy, and the largest of equals; 0 if none can launch. */
+unsigned best_block(const Target *arch, Demand demand);
 
 #endif

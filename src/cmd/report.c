@@ -1,123 +1,310 @@
+/* Measures every image, judges the kernels together, and only then prints. */
 #include "cmd/run.h"
 
-#include "measure/baseline.h"
-#include "measure/module_report.h"
-#include "pipeline/describe.h"
-
-/* Modules prepared at once: each holds a descriptor and temporary files until it is printed. */
-enum { BATCH_MAX = 128 };
+#include "io/stamp.h"
+#include "measure/assemble_image.h"
+#include "measure/baseline_save.h"
+#include "measure/render.h"
 
 typedef struct {
     Run *run;
-    const Ptxas *ptxas;
-    Launch launch;
-    const Baseline *baseline;
-    VEC(Report *) reports;
-    size_t compared;
+    Assembler assembler;
+    Results results;
+    bool complete; /* every image has been measured */
 } Reporter;
 
-static void prepare(Task *task, void *context)
+/* What one task gives; all of it belongs to `scope`. */
+typedef struct {
+    Scope *scope;
+    Modules modules;
+} Harvest;
+
+static bool is_embedded_ptx(const Image *image)
 {
-    const Reporter *reporter = context;
-    Scope *scope = scope_child(&task->scope);
-    task->result =
-        report_prepare(scope, run_job(reporter->run, scope, task->index), reporter->ptxas);
+    return image->kind == IMAGE_PTX && image->artifact->binary;
 }
 
-static void keep(Task *task, void *context)
+/* Those of the asked architectures that an embedded module can be assembled for. */
+static Archs archs_for(Scope *scope, const Image *image, Archs asked)
+{
+    Archs archs = {0};
+    EACH (const Target *, arch, asked)
+        if (image->target && target_runs_on(image->target, *arch))
+            PUSH(scope, archs) = *arch;
+        else if (image->target && arch_selects(*arch, &image->arch))
+            PUSH(scope, archs) = image->target;
+    return archs;
+}
+
+/* Embedded PTX is measured only where there is no machine code beside it. */
+static bool is_selected(const Reporter *reporter, const Image *image)
+{
+    const Selection *selection = &reporter->results.selection;
+    if (image->kind == IMAGE_CUBIN)
+        return selection_has_arch(selection, &image->arch);
+    if (!is_embedded_ptx(image))
+        return true;
+    return !image->beside_cubin && !image->superseded &&
+           (!selection->archs.len || archs_for(reporter->run->scope, image, selection->archs).len);
+}
+
+static void open_ptxas(Scope *scope, void *context)
 {
     Reporter *reporter = context;
+    reporter->assembler.ptxas = ptxas_open(scope, reporter->run->options->value[FLAG_PTXAS]);
+}
+
+/* A binary needs no toolkit: without ptxas, the figures of its PTX are unknown. */
+static void find_ptxas(Reporter *reporter, bool required)
+{
     Run *run = reporter->run;
-    if (!run_succeeded(run, task))
+    const Options *options = run->options;
+    Failure failure;
+    if (required || options->value[FLAG_PTXAS])
+        open_ptxas(run->scope, reporter);
+    else if (!scope_try(run->scope, open_ptxas, reporter, &failure))
         return;
-    Report *report = task->result;
-    scope_move(report->scope, run->scope);
-    PUSH(run->scope, reporter->reports) = report;
+    reporter->assembler.ptxas =
+        ptxas_with_options(run->scope, reporter->assembler.ptxas, options->ptxas_options);
 }
 
-/* Each report is two tasks, so that one module keeps two cores busy. */
-static Side *side_of(const Reporter *reporter, const Task *task)
+static void select_images(Reporter *reporter)
 {
-    Report *report = reporter->reports.at[task->index / 2];
-    return task->index % 2 ? &report->now : &report->before;
+    Run *run = reporter->run;
+    size_t len = 0, ptx = 0, ptx_files = 0;
+    EACH (const Image *, image, run->images)
+        if (is_selected(reporter, *image)) {
+            ptx += (*image)->kind == IMAGE_PTX;
+            ptx_files += !(*image)->artifact->binary;
+            run->images.at[len++] = *image;
+        }
+    run->images.len = len;
+    if (!ptx && len && run->options->ptxas_options.len)
+        print_notice(run->scope, "--ptxas-option has no effect on machine code");
+    if (!ptx)
+        return;
+    find_ptxas(reporter, ptx_files > 0);
+    /* The cores that the images leave idle go to the assemblies of each. */
+    unsigned jobs = run_jobs(run) ? run_jobs(run) : core_count();
+    reporter->assembler.jobs = jobs > len ? jobs / (unsigned)len : 1;
+    reporter->assembler.progress = len == 1 ? "assembling" : NULL;
 }
 
-static void assemble(Task *task, void *context)
+static Modules measure_ptx(Scope *scope, const Reporter *reporter, const Image *image)
+{
+    Assembler assembler = reporter->assembler;
+    if (is_embedded_ptx(image))
+        assembler.archs = archs_for(scope, image, assembler.archs);
+    Job job = run_image_job(reporter->run, scope, image);
+    Modules modules = assemble_image(scope, image, job, &assembler);
+    source_close(job.source);
+    return modules;
+}
+
+static void measure_image(Task *task, void *context)
 {
     const Reporter *reporter = context;
-    Side *side = side_of(reporter, task);
-    if (side->path)
-        side->assembly = report_assemble(&task->scope, reporter->reports.at[task->index / 2], side,
-                                         reporter->ptxas);
-}
-
-static void judge(Reporter *reporter, Report *report)
-{
-    EACH (Row, row, report->rows) {
-        if (reporter->baseline)
-            row->baseline = baseline_find(reporter->baseline, report->scope, report->file,
-                                          report->now.arch, row->name);
-        reporter->compared += row->baseline.taken;
-        row_judge(row, report->now.arch, report->outcome.findings);
+    const Run *run = reporter->run;
+    const Image *image = run->images.at[task->index];
+    Harvest *harvest = task->result = alloc(&task->scope, sizeof *harvest);
+    harvest->scope = scope_child(&task->scope);
+    if (image->kind == IMAGE_PTX) {
+        harvest->modules = measure_ptx(harvest->scope, reporter, image);
+        return;
     }
+    Scope *reading = scope_child(&task->scope);
+    Cubin cubin = cubin_read(reading, image);
+    Measured *module = measure_cubin(harvest->scope, &cubin,
+                                     &(CubinContext){run->setup.policy, run_image_path(run, image),
+                                                     image->name, reporter->assembler.flags});
+    module->image = image;
+    PUSH(harvest->scope, harvest->modules) = module;
+    release(reading);
 }
 
-static void conclude(Task *task, void *context)
+static void keep_image(Task *task, void *context)
 {
     Reporter *reporter = context;
-    Run *run = reporter->run;
-    Report *report = reporter->reports.at[task->index / 2];
-    Side *side = side_of(reporter, task);
-    side->assembly.output.ptr = copy_str(report->scope, side->assembly.output);
-    if (side == &report->before)
-        return; /* the policy may be what makes the module assemble */
-    if (run_succeeded(run, task) && side->path && report_measure(report, reporter->launch)) {
-        judge(reporter, report);
-        report_print(report, run->options->format, !run->listed, reporter->baseline != NULL);
-        run->listed = true;
-        fflush(stdout);
+    if (!run_succeeded(reporter->run, task))
+        return;
+    const Harvest *harvest = task->result;
+    scope_move(harvest->scope, reporter->run->scope);
+    EACH (Measured *, module, harvest->modules) {
+        reporter->complete &= (*module)->measured;
+        results_add(&reporter->results, *module);
     }
-    run_take(run, &report->outcome);
-    release(report->scope);
+}
+
+/* The findings of an image are printed together, so that its architectures do not repeat them. */
+static void print_findings(Reporter *reporter, Findings *overall)
+{
+    Modules modules = reporter->results.modules;
+    for (size_t i = 0; i < modules.len; i++) {
+        Outcome outcome = modules.at[i]->outcome;
+        if (i + 1 < modules.len && modules.at[i + 1]->image == modules.at[i]->image) {
+            findings_merge(modules.at[i + 1]->outcome.findings, outcome.findings);
+            outcome.findings = findings_new(reporter->run->scope, outcome.findings->lint);
+        }
+        run_take(reporter->run, &outcome);
+    }
+    run_print(reporter->run, overall);
+    run_check_unmatched(reporter->run);
+}
+
+static void note_printed(void *context, const Findings *findings)
+{
+    Results *results = context;
+    PUSH(results->scope, results->findings) = findings;
+}
+
+static void refuse(Run *run, const char *reason)
+{
+    print_notice(run->scope, reason);
+    run->troubled = true;
+}
+
+static bool has_kernels(Modules modules, const Target *arch)
+{
+    EACH (Measured *, module, modules)
+        if ((*module)->rows.len && (!arch || arch_selects(arch, &(*module)->arch)))
+            return true;
+    return false;
+}
+
+/* A gate that saw no kernel, or not those that it was meant for, has not passed. */
+static void require_kernels(Reporter *reporter)
+{
+    Run *run = reporter->run;
+    const Results *results = &reporter->results;
+    EACH (const Target *, arch, results->selection.archs)
+        if (!has_kernels(results->modules, *arch))
+            refuse(run, format(run->scope,
+                               "there is no kernel for %s; 'ptxpost list' shows the architectures",
+                               (*arch)->name));
+    if (run->troubled)
+        return;
+    if (!has_kernels(results->modules, NULL)) {
+        refuse(run, "there is no kernel to measure");
+        run_found_nothing(run);
+    } else if (!results->rows.len) {
+        refuse(run, "--kernel matched no kernel; see the names with 'ptxpost list'");
+    } else if (results->baseline && !results->recognised && !results->selection.kernels.len) {
+        refuse(run, format(run->scope,
+                           "none of these kernels is in the baseline '%s'; if that is right, write "
+                           "a new one with --save-baseline",
+                           results->baseline->path));
+    }
+}
+
+/* Why the baseline must stay as it is; NULL if it may be written. */
+static const char *why_not_save(const Reporter *reporter, const char *path)
+{
+    const Baseline *baseline = reporter->results.baseline;
+    if (!reporter->complete || reporter->run->troubled)
+        return "not everything was measured";
+    if (baseline && reporter->run->printer.failed &&
+        stamp_same_file(stamp_of(baseline->path), stamp_of(path)))
+        return "this build fails against it; to accept the build, leave out --baseline";
+    return NULL;
+}
+
+static void save_baseline(const Reporter *reporter, const char *path)
+{
+    Scope *scope = reporter->run->scope;
+    const Results *results = &reporter->results;
+    const char *obstacle = why_not_save(reporter, path);
+    if (obstacle)
+        print_notice(scope, format(scope, "'%s' was not written, since %s", path, obstacle));
+    else
+        output_save(scope, path, baseline_text(scope, results->rows, results->toolkits));
+}
+
+static Ranking ranking_of(const Options *options)
+{
+    const char *sort = options->value[FLAG_SORT];
+    bool baseline = options->value[FLAG_BASELINE], json = options->format == FORMAT_JSON;
+    Ranking ranking = {.top = options_number(options, FLAG_TOP, 1, UINT_MAX, 0),
+                       .only_changes = baseline && !json && !options->value[FLAG_ALL]};
+    if (sort) {
+        ranking.order = ORDER_KEY;
+        ranking.key = sort_key_parse(sort);
+    } else if (ranking.top || (baseline && !json) || options->format == FORMAT_MARKDOWN) {
+        ranking.order = ORDER_WORST;
+    }
+    return ranking;
+}
+
+static Results results_for(Scope *scope, const Options *options, const Policy *policy)
+{
+    const char *baseline = options->value[FLAG_BASELINE];
+    Results results = {scope,
+                       policy,
+                       baseline ? baseline_load(scope, baseline) : NULL,
+                       {options->archs},
+                       .identities = identities_new(scope)};
+    EACH (const char *, glob, options->kernels)
+        PUSH(scope, results.selection.kernels) = glob_compile(scope, *glob);
+    return results;
+}
+
+static int conclude(Reporter *reporter, const Ranking *ranking)
+{
+    Run *run = reporter->run;
+    Results *results = &reporter->results;
+    Format format = run->options->format;
+    Findings *overall = findings_new(run->scope, &results->policy->lint);
+    reporter->complete &= !run->troubled && !run->incomplete;
+    results_judge(results, reporter->complete, overall);
+    Shown shown = rank_rows(run->scope, results, ranking);
+    if (format == FORMAT_TEXT)
+        render_text_table(run->scope, results, &shown);
+    fflush(stdout);
+    print_findings(reporter, overall);
+    if (reporter->complete)
+        require_kernels(reporter);
+    if (run->options->value[FLAG_SAVE_BASELINE])
+        save_baseline(reporter, run->options->value[FLAG_SAVE_BASELINE]);
+    int status = run_end(run);
+    if (status != EXIT_CLEAN)
+        results->verdict = status == EXIT_FINDINGS ? VERDICT_FAILED : VERDICT_INCOMPLETE;
+    if (format == FORMAT_TEXT)
+        render_text_verdict(run->scope, results);
+    else if (format == FORMAT_MARKDOWN)
+        render_markdown(run->scope, results, &shown);
+    else
+        render_json(run->scope, results, &shown, ranking->order != ORDER_INPUT);
+    return status;
 }
 
 static int run_report(Scope *scope, const Options *options)
 {
-    bool json = options->format == FORMAT_JSON;
-    const char *baseline_path = options->value[FLAG_BASELINE];
+    Ranking ranking = ranking_of(options);
+    const char *save = options->value[FLAG_SAVE_BASELINE];
+    if (save && strcmp(save, "-") == 0)
+        usage_error(scope, options->command,
+                    "--save-baseline needs a file, since the report goes "
+                    "to standard output");
+    if (save)
+        baseline_check_replaceable(scope, save);
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
-    Baseline baseline = baseline_path ? baseline_load(scope, baseline_path) : (Baseline){0};
-    Reporter reporter = {run, .launch = run_launch(run),
-                         .baseline = baseline_path ? &baseline : NULL};
-    reporter.ptxas = ptxas_open(scope, options->value[FLAG_PTXAS]);
-    run->setup.verified = true;
-    run_find_inputs(run, true);
-    Strings all = run->inputs;
-    fputs(json ? MODULES_JSON_BEGIN : "", stdout);
-    for (size_t done = 0; done < all.len; done += BATCH_MAX) {
-        run->inputs = (Strings){all.at + done, min_size(all.len - done, BATCH_MAX)};
-        reporter.reports.len = 0;
-        run_inputs(run, NULL, prepare, keep, &reporter);
-        pool_run(scope, &(Work){2 * reporter.reports.len, run_jobs(run), "assembling", assemble,
-                                conclude, &reporter});
-    }
-    fputs(json ? MODULES_JSON_END : "", stdout);
-    fflush(stdout);
-    run_check_unmatched(run);
-    int status = run_end(run);
-    /* The wrong baseline must not pass a build. */
-    if (status == EXIT_CLEAN && baseline.len && run->kernels && !reporter.compared)
-        fail("none of these kernels is in the baseline '%s'; if that is right, write a new one "
-             "with --format json",
-             baseline_path);
-    return status;
+    Reporter reporter = {run,
+                         {.archs = options->archs, .flags = run_launch(run)},
+                         results_for(scope, options, run->setup.policy),
+                         true};
+    run->printed = note_printed;
+    run->printed_context = &reporter.results;
+    run_find_images(run);
+    select_images(&reporter);
+    run_images(run, "measuring", measure_image, keep_image, &reporter);
+    return conclude(&reporter, &ranking);
 }
 
-const Command report_command = {"report",
-                                run_report,
-                                "[-p POLICY] [PATH...]",
-                                "Run ptxas: registers, spills and occupancy; enforce budgets.",
-                                COMMON_FLAGS | MEASURING_FLAGS | BIT(FLAG_BASELINE) |
-                                    BIT(FLAG_FORMAT),
-                                TEXT_OR_JSON | BIT(FORMAT_MARKDOWN),
-                                "ptxpost report -p policy.json --threads 256 blur.ptx"};
+const Command report_command = {
+    "report",
+    run_report,
+    "[-p POLICY] [PATH...]",
+    "Show registers, spills and occupancy; enforce budgets and baselines.",
+    COMMON_FLAGS | MEASURING_FLAGS | BIT(FLAG_KERNEL) | BIT(FLAG_BASELINE) |
+        BIT(FLAG_SAVE_BASELINE) | BIT(FLAG_SORT) | BIT(FLAG_TOP) | BIT(FLAG_ALL) | BIT(FLAG_FORMAT),
+    TEXT_OR_JSON | BIT(FORMAT_MARKDOWN),
+    "ptxpost report --baseline kernels.json --format markdown libblur.so"};

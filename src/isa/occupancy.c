@@ -52,9 +52,17 @@ Occupancy occupancy_of(const Target *arch, Demand demand)
     return (Occupancy){blocks[limit], (double)(blocks[limit] * warps) / warps_max, limit};
 }
 
-unsigned largest_block(const Target *arch, Demand demand)
+unsigned best_block(const Target *arch, Demand demand)
 {
-    for (demand.threads = BLOCK_THREADS_MAX; demand.threads && !occupancy_of(arch, demand).blocks;)
-        demand.threads -= WARP_SIZE;
-    return demand.threads;
+    unsigned best = 0;
+    double highest = 0;
+    for (unsigned threads = BLOCK_THREADS_MAX; threads && highest < 1; threads -= WARP_SIZE) {
+        demand.threads = threads;
+        double fraction = occupancy_of(arch, demand).fraction;
+        if (fraction > highest) {
+            highest = fraction;
+            best = threads;
+        }
+    }
+    return best;
 }

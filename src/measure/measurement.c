@@ -1,100 +1,139 @@
 #include "measure/measurement.h"
 
-/* Occupancies are multiples of 1/64 or 1/48, and people and JSON round them. */
-static const double ROUNDING = 0.005;
+#include <strings.h>
+
+enum { BARRIERS_MAX = 16 };
+
+const char *const threads_from_names[THREADS_FROM_COUNT] = {"bound", "launch", "given", "best",
+                                                            "baseline"};
+
+Launch launch_for(Launch flags, const KernelLaunch *rule)
+{
+    return (Launch){rule->threads_cause ? rule->threads : flags.threads,
+                    rule->shared_cause ? rule->shared : flags.shared, rule->threads_cause != NULL};
+}
+
+/* An unknown number of barriers does no harm where even the most would not be the limit. */
+static bool barriers_may_limit(const Target *arch, Demand demand, Occupancy without)
+{
+    demand.barriers = BARRIERS_MAX;
+    return occupancy_of(arch, demand).blocks != without.blocks;
+}
+
+void measurement_relaunch(Measurement *measurement, const Target *arch, ThreadsFrom from,
+                          unsigned threads)
+{
+    const Resources *figures = &measurement->figures;
+    bool best = from == THREADS_BEST, barriers_known = figures->barriers != UNKNOWN;
+    Demand demand = {threads, figures->registers,
+                     figure_sum(figures->shared, measurement->dynamic_shared),
+                     barriers_known ? figures->barriers : 0};
+    measurement->threads_from = from;
+    measurement->threads = best ? UNKNOWN : threads;
+    measurement->occupancy = (Occupancy){.blocks = UNKNOWN};
+    if (!arch || demand.registers == UNKNOWN || demand.shared == UNKNOWN)
+        return;
+    if (best)
+        measurement->threads = demand.threads = best_block(arch, demand);
+    Occupancy occupancy = occupancy_of(arch, demand);
+    if (best && !demand.threads)
+        occupancy.limit = LIMIT_SHARED; /* one warp always has registers enough */
+    if (barriers_known || !barriers_may_limit(arch, demand, occupancy))
+        measurement->occupancy = occupancy;
+}
+
+static ThreadsFrom threads_source(const Setting *bound, Launch launch)
+{
+    if (launch.from_rule)
+        return THREADS_RULE;
+    if (bound)
+        return THREADS_BOUND;
+    return launch.threads ? THREADS_GIVEN : THREADS_BEST;
+}
 
 Measurement measurement_of(const Resources *figures, const Tuning *tuning, const Target *arch,
                            Launch launch)
 {
+    Measurement measurement = {.taken = true,
+                               .figures = *figures,
+                               .cap = arch ? cap_of(tuning, &arch->chip).registers : UNKNOWN,
+                               .dynamic_shared = launch.shared};
     const Setting *bound = tuning_bound(tuning);
-    Demand demand = {launch.threads, figures->registers, figures->shared + launch.shared,
-                     figures->barriers};
-    ThreadsFrom from = bound ? THREADS_BOUND : launch.threads ? THREADS_GIVEN : THREADS_LARGEST;
+    ThreadsFrom from = threads_source(bound, launch);
     if (from == THREADS_BOUND)
-        demand.threads = (unsigned)min_size(
+        launch.threads = (unsigned)min_size(
             setting_product(bound), bound->keyword == KW_REQNTID ? UINT16_MAX : BLOCK_THREADS_MAX);
-    else if (from == THREADS_LARGEST)
-        demand.threads = largest_block(arch, demand);
-    Occupancy occupancy = occupancy_of(arch, demand);
-    if (from == THREADS_LARGEST && !demand.threads)
-        occupancy.limit = LIMIT_SHARED; /* one warp always has registers enough */
-    return (Measurement){true,           *figures, cap_of(tuning, &arch->chip).registers,
-                         demand.threads, from,     occupancy};
+    measurement_relaunch(&measurement, arch, from, launch.threads);
+    return measurement;
 }
 
-static void check_budget(const Row *row, Findings *findings)
+/* Occupancies are multiples of 1/64, 1/48 or 1/32. */
+bool occupancy_below(double fraction, double other)
 {
-    static const char *const units[BUDGET_COUNT] = {"registers", "bytes of spill stores",
-                                                    "bytes of stack"};
-    const Resources *figures = &row->now.figures;
-    const Budget *budget = &row->budget;
-    const unsigned used[] = {[BUDGET_REGISTERS] = figures->registers,
-                             [BUDGET_SPILL_BYTES] = resources_spills(figures),
-                             [BUDGET_STACK_BYTES] = figures->total_stack};
-    for (size_t i = 0; i < COUNT(used); i++)
-        if (budget->cause[i] && used[i] > budget->limit[i])
-            with_cause(diagnose(findings, RULE_BUDGET_EXCEEDED, row->place,
-                                "%u %s, but the budget for %s is %.0f", used[i], units[i],
-                                budget_names[i], budget->limit[i]),
-                       budget->cause[i]);
-    const Occupancy *occupancy = &row->now.occupancy;
-    if (budget->cause[BUDGET_OCCUPANCY] &&
-        occupancy->fraction + ROUNDING < budget->limit[BUDGET_OCCUPANCY])
-        with_cause(
-            diagnose(
-                findings, RULE_BUDGET_EXCEEDED, row->place,
-                "occupancy is %.3g with %u threads, limited by %s, but the budget asks for %.3g",
-                occupancy->fraction, row->now.threads, limit_names[occupancy->limit],
-                budget->limit[BUDGET_OCCUPANCY]),
-            budget->cause[BUDGET_OCCUPANCY]);
+    return fraction + 0.005 < other;
 }
 
-/* Under .maxntid a smaller block may still launch. */
-static void check_launch(const Row *row, const Target *arch, Findings *findings)
+bool measurement_has_unknown(const Measurement *measurement)
 {
-    const Measurement *now = &row->now;
-    Limit limit = now->occupancy.limit;
-    if (now->occupancy.blocks || limit == LIMIT_THREADS)
-        return;
-    if (limit != LIMIT_REGISTERS) {
-        with_help(diagnose(findings, RULE_UNLAUNCHABLE, row->place,
-                           "a block needs more %s than %s has", limit_names[limit], arch->name),
-                  "use less, or compile for an architecture that has more");
-        return;
+    const Resources *figures = &measurement->figures;
+    return resources_spills(figures) == UNKNOWN || figures->total_stack == UNKNOWN ||
+           !has_occupancy(measurement);
+}
+
+static unsigned known(unsigned figure)
+{
+    return figure == UNKNOWN ? 0 : figure;
+}
+
+bool measurement_spills(const Measurement *measurement)
+{
+    return known(measurement->figures.spill_stores) ||
+           known(measurement->figures.callee_spill_stores);
+}
+
+SortKey sort_key_parse(const char *word)
+{
+    static const char *const names[SORT_KEY_COUNT] = {"spills",    "stack",  "occupancy",
+                                                      "registers", "shared", "name"};
+    for (SortKey key = 0; key < SORT_KEY_COUNT; key++)
+        if (strcasecmp(word, names[key]) == 0)
+            return key;
+    fail("--sort takes spills, registers, stack, shared, occupancy or name, not '%.60s'", word);
+}
+
+/* `part` is what is certain of a `whole` that may be unknown. */
+static double rank(unsigned whole, unsigned part)
+{
+    return whole == UNKNOWN ? known(part) + 0.5 : whole;
+}
+
+double measurement_badness(const Measurement *measurement, SortKey key)
+{
+    const Resources *figures = &measurement->figures;
+    switch (key) {
+    case SORT_SPILLS:
+        return rank(resources_spills(figures), figures->spill_stores);
+    case SORT_STACK:
+        return rank(figures->total_stack, figures->stack);
+    case SORT_OCCUPANCY:
+        return has_occupancy(measurement) ? 100 * (1 - measurement->occupancy.fraction) : 0.5;
+    case SORT_REGISTERS:
+        return rank(figures->registers, 0);
+    default:
+        return rank(figures->shared, 0);
     }
-    bool optional = now->threads_from == THREADS_BOUND && !row->tuning.of[KW_REQNTID].keyword;
-    with_help(diagnose(findings, optional ? RULE_UNREACHABLE_BOUND : RULE_UNLAUNCHABLE, row->place,
-                       "a block of %u threads cannot launch on %s with %u registers each",
-                       now->threads, arch->name, now->figures.registers),
-              "a cap that would fit is \"maxnreg\": %u",
-              cap_for_blocks(&arch->chip, now->threads, 1));
 }
 
-static void check_baseline(const Row *row, Findings *findings)
+static int compare_by(const Measurement *a, const Measurement *b, SortKey key)
 {
-    const Measurement *now = &row->now, *old = &row->baseline;
-    unsigned stores = resources_spills(&now->figures), old_stores = resources_spills(&old->figures);
-    if (stores > old_stores)
-        diagnose(findings, RULE_REGRESSION, row->place, "spill stores rose from %u to %u bytes",
-                 old_stores, stores);
-    else if (now->figures.spill_loads > old->figures.spill_loads)
-        diagnose(findings, RULE_REGRESSION, row->place, "spill loads rose from %u to %u bytes",
-                 old->figures.spill_loads, now->figures.spill_loads);
-    if (now->occupancy.fraction + ROUNDING < old->occupancy.fraction)
-        diagnose(findings, RULE_REGRESSION, row->place, "occupancy fell from %.3g to %.3g",
-                 old->occupancy.fraction, now->occupancy.fraction);
+    double first = measurement_badness(a, key), second = measurement_badness(b, key);
+    return (first < second) - (first > second);
 }
 
-void row_judge(const Row *row, const Target *arch, Findings *findings)
+int measurement_compare(const Measurement *a, const Measurement *b, SortKey key)
 {
-    unsigned asked = tuning_value(&row->tuning, KW_MAXNREG);
-    if (asked && row->now.figures.registers > asked)
-        with_help(diagnose(findings, RULE_CAP_EXCEEDED, row->place,
-                           "ptxas used %u registers, though .maxnreg is %u",
-                           row->now.figures.registers, asked),
-                  "ask for %u or more", row->now.figures.registers);
-    check_budget(row, findings);
-    check_launch(row, arch, findings);
-    if (row->baseline.taken)
-        check_baseline(row, findings);
+    int order = key == SORT_NAME ? 0 : compare_by(a, b, key);
+    for (SortKey next = 0; next < SORT_NAME && !order; next++)
+        order = compare_by(a, b, next);
+    return order;
 }

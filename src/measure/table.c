@@ -1,248 +1,238 @@
 #include "measure/table.h"
 
-#include "base/escape.h"
-
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-enum { BAR_WIDTH = 8, LABEL_WIDTH_MIN = 20, LABEL_WIDTH_TIGHT = 9, LABEL_WIDTH_MAX = 60, GAP = 2 };
+enum { BAR_WIDTH = 8 };
 
 typedef enum {
-    COLUMN_LABEL,
-    COLUMN_CAP,
-    COLUMN_REGISTERS,
-    COLUMN_STORES,
-    COLUMN_LOADS,
-    COLUMN_STACK,
-    COLUMN_SHARED,
-    COLUMN_THREADS,
-    COLUMN_BLOCKS,
-    COLUMN_OCCUPANCY,
-    COLUMN_BAR,
-    COLUMN_LIMIT,
-    COLUMN_NOTE,
-    COLUMN_COUNT
-} Column;
+    FIGURE_CAP,
+    FIGURE_REGISTERS,
+    FIGURE_STORES,
+    FIGURE_LOADS,
+    FIGURE_STACK,
+    FIGURE_SHARED,
+    FIGURE_THREADS,
+    FIGURE_BLOCKS,
+    FIGURE_OCCUPANCY,
+    FIGURE_COUNT
+} Figure;
 
-static const char *const headings[COLUMN_COUNT] = {
-    "",        "cap",    "regs", "spill st", "spill ld", "stack", "shared",
-    "threads", "blocks", "occ",  "",         "limit",    ""};
+/* clang-format off */
+static const GridColumn figure_columns[FIGURE_COUNT] = {
+    {"cap",      CELL_NUMBER, 1},
+    {"regs",     CELL_NUMBER},
+    {"spill st", CELL_NUMBER},
+    {"spill ld", CELL_NUMBER, 10},
+    {"stack",    CELL_NUMBER, 4},
+    {"shared",   CELL_NUMBER, 7},
+    {"threads",  CELL_NUMBER, 2},
+    {"blocks",   CELL_NUMBER, 8},
+    {"occ",      CELL_NUMBER},
+};
+static const GridColumn verdict_column = {"",      CELL_VERDICT},
+                        arch_column    = {"arch",  CELL_WORDS},
+                        bar_column     = {"",      CELL_CODE,  6},
+                        limit_column   = {"limit", CELL_WORDS, 3},
+                        file_column    = {"file",  CELL_CODE,  9},
+                        note_column    = {"",      CELL_WORDS};
+/* clang-format on */
 
-/* On a narrow terminal, columns go in this order. */
-static const Column expendable[] = {COLUMN_LOADS, COLUMN_STACK, COLUMN_SHARED,  COLUMN_BLOCKS,
-                                    COLUMN_BAR,   COLUMN_LIMIT, COLUMN_THREADS, COLUMN_CAP};
+/* What is shown for each architecture when they are side by side. */
+static const Figure main_figures[] = {FIGURE_REGISTERS, FIGURE_STORES, FIGURE_STACK,
+                                      FIGURE_OCCUPANCY};
 
-static bool is_number(Column column)
+static unsigned figure_of(const Measurement *measurement, Figure figure)
 {
-    return column > COLUMN_LABEL && column < COLUMN_BAR;
+    const Resources *resources = &measurement->figures;
+    unsigned percent = (unsigned)(measurement->occupancy.fraction * 100 + 0.5);
+    const unsigned values[FIGURE_COUNT] = {measurement->cap,
+                                           resources->registers,
+                                           resources->spill_stores,
+                                           resources->spill_loads,
+                                           resources->total_stack,
+                                           resources->shared,
+                                           measurement->threads,
+                                           measurement->occupancy.blocks,
+                                           has_occupancy(measurement) ? percent : UNKNOWN};
+    return values[figure];
 }
 
-static const char *number_text(Scope *scope, const Measurement *reading, Column column)
+static void put_number(Buf *out, unsigned value)
 {
-    const Resources *f = &reading->figures;
-    const unsigned numbers[] = {0,
-                                reading->cap,
-                                f->registers,
-                                f->spill_stores,
-                                f->spill_loads,
-                                f->stack,
-                                f->shared,
-                                reading->threads,
-                                reading->occupancy.blocks,
-                                (unsigned)(reading->occupancy.fraction * 100 + 0.5)};
-    if (column == COLUMN_CAP && reading->cap == REGISTERS_MAX)
-        return "none";
-    if (column == COLUMN_STORES && f->callee_spill_stores)
-        return format(scope, "%u+%u", f->spill_stores, f->callee_spill_stores);
-    return format(scope, "%u%s", numbers[column], column == COLUMN_OCCUPANCY ? "%" : "");
+    if (value == UNKNOWN)
+        buf_char(out, '?');
+    else
+        buf_uint(out, value);
 }
 
-static const char *bar_text(Scope *scope, double fraction)
+/* The spill stores of callees, where they are shown after a "+"; otherwise 0. */
+static unsigned addend_of(const Measurement *measurement, Figure figure)
 {
-    Buf bar = {.scope = scope};
-    size_t filled = min_size((size_t)(fraction * (double)BAR_WIDTH + 0.5), BAR_WIDTH);
-    buf_repeat(&bar, '#', filled);
-    buf_repeat(&bar, '.', BAR_WIDTH - filled);
-    return buf_text(&bar);
+    bool shown = figure == FIGURE_STORES && measurement->figures.spill_stores != UNKNOWN;
+    return shown ? measurement->figures.callee_spill_stores : 0;
 }
 
-/* Not for the label. */
-static const char *cell_text(Scope *scope, const Line *line, Column column)
+static void put_value(Buf *out, const Measurement *measurement, Figure figure)
 {
-    if (column == COLUMN_NOTE)
-        return line->note ? line->note : "";
-    if (!line->now)
-        return "";
-    if (column == COLUMN_BAR)
-        return bar_text(scope, line->now->occupancy.fraction);
-    if (column == COLUMN_LIMIT)
-        return limit_names[line->now->occupancy.limit];
-    const char *now = number_text(scope, line->now, column),
-               *old = line->old ? number_text(scope, line->old, column) : now;
-    const char *mark =
-        column == COLUMN_THREADS && line->now->threads_from == THREADS_LARGEST ? "*" : "";
-    return strcmp(old, now) == 0 ? format(scope, "%s%s", now, mark)
-                                 : format(scope, "%s->%s%s", old, now, mark);
-}
-
-static size_t terminal_width(FILE *stream)
-{
-    struct winsize size;
-    uint64_t columns;
-    const char *asked = getenv("COLUMNS");
-    if (asked && str_to_uint(str_of(asked), &columns) && columns)
-        return (size_t)columns;
-    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : SIZE_MAX;
-}
-
-static size_t total_width(const size_t widths[COLUMN_COUNT])
-{
-    size_t total = 0;
-    for (Column column = 0; column < COLUMN_COUNT; column++)
-        total += widths[column] ? widths[column] + GAP : 0;
-    return total - GAP;
-}
-
-/* A width of 0 leaves the column out. */
-static void fit(size_t widths[COLUMN_COUNT], size_t room)
-{
-    size_t label = widths[COLUMN_LABEL];
-    widths[COLUMN_LABEL] = min_size(label, LABEL_WIDTH_MIN);
-    for (size_t i = 0; i < COUNT(expendable) && total_width(widths) > room; i++)
-        widths[expendable[i]] = 0;
-    widths[COLUMN_LABEL] = min_size(label, LABEL_WIDTH_TIGHT);
-    if (total_width(widths) < room)
-        widths[COLUMN_LABEL] += min_size(label - widths[COLUMN_LABEL], room - total_width(widths));
-}
-
-/* Template instances differ at their end, so a long name loses its middle. */
-static const char *shortened(Scope *scope, const char *text, size_t width)
-{
-    size_t len = strlen(text), tail = (width - 3) / 2;
-    if (count_characters((Str){text, len}) <= width)
-        return text;
-    Buf out = {.scope = scope};
-    escape_terminal(&out, (Str){text, width - 3 - tail});
-    buf_puts(&out, "...");
-    escape_terminal(&out, (Str){text + len - tail, tail});
-    return buf_text(&out);
-}
-
-static void print_line(Scope *scope, const char *const *cells, const size_t widths[COLUMN_COUNT],
-                       FILE *stream)
-{
-    Buf out = {.scope = scope};
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
-        if (!widths[column])
-            continue;
-        const char *text = column ? cells[column] : shortened(scope, cells[column], widths[column]);
-        size_t padding = widths[column] - min_size(count_characters(str_of(text)), widths[column]);
-        buf_repeat(&out, ' ', is_number(column) ? padding : 0);
-        buf_puts(&out, text);
-        buf_repeat(&out, ' ', GAP + (is_number(column) ? 0 : padding));
+    unsigned value = figure_of(measurement, figure), addend = addend_of(measurement, figure);
+    if (figure == FIGURE_CAP && value == REGISTERS_MAX)
+        buf_puts(out, "none");
+    else
+        put_number(out, value);
+    if (figure == FIGURE_OCCUPANCY && value != UNKNOWN)
+        buf_char(out, '%');
+    if (addend) {
+        buf_char(out, '+');
+        put_number(out, addend);
     }
-    while (out.len && out.ptr[out.len - 1] == ' ')
-        out.len--;
-    fprintf(stream, "%s\n", buf_text(&out));
 }
 
-typedef const char *Cells[COLUMN_COUNT];
-
-/* Of `line`, or of the headings if that is NULL. */
-static void fill(Scope *scope, Cells cells, const Table *table, const Line *line)
+static bool differs(const Measurement *a, const Measurement *b, Figure figure)
 {
-    Buf label = {.scope = scope};
-    escape_terminal(&label, str_of(line ? line->label : table->heading));
-    cells[COLUMN_LABEL] = buf_text(&label);
-    for (Column column = 1; column < COLUMN_COUNT; column++)
-        cells[column] = line ? cell_text(scope, line, column) : headings[column];
+    return figure_of(a, figure) != figure_of(b, figure) ||
+           addend_of(a, figure) != addend_of(b, figure);
 }
 
-/* A log has room for whole names, but a very long one would push all the figures out of sight. */
-static bool needs_own_line(const char *label, size_t room)
+static bool is_at_best_size(const Measurement *measurement)
 {
-    return room == SIZE_MAX && count_characters(str_of(label)) > LABEL_WIDTH_MAX;
+    return measurement->threads_from == THREADS_BEST && measurement->threads != UNKNOWN;
+}
+
+/* `line` may be NULL. The figure `starred` is marked if the block size was chosen for it. */
+static void add_figure(Grid *grid, const Line *line, Figure figure, Figure starred)
+{
+    if (line && line->now) {
+        if (line->old && differs(line->old, line->now, figure)) {
+            put_value(&grid->text, line->old, figure);
+            buf_puts(&grid->text, "->");
+        }
+        put_value(&grid->text, line->now, figure);
+        if (figure == starred && is_at_best_size(line->now))
+            buf_char(&grid->text, '*');
+    }
+    grid_end_cell(grid);
+}
+
+static void add_bar_and_limit(Grid *grid, const Measurement *measurement)
+{
+    bool known = measurement && has_occupancy(measurement);
+    if (known) {
+        size_t filled = (size_t)(measurement->occupancy.fraction * (double)BAR_WIDTH + 0.5);
+        buf_add(&grid->text, (Str){&"########........"[BAR_WIDTH - filled], BAR_WIDTH});
+    }
+    grid_end_cell(grid);
+    grid_cell(grid, known ? limit_names[measurement->occupancy.limit] : NULL);
+}
+
+static void add_label(Grid *grid, const char *label, bool failed)
+{
+    grid_cell(grid, failed ? "FAIL" : NULL);
+    grid_cell(grid, label);
+}
+
+static void fill_line_by_line(Scope *scope, Grid *grid, const Table *table)
+{
+    Figure first = table->label_is_cap ? FIGURE_REGISTERS : FIGURE_CAP;
+    PUSH(scope, grid->columns) = arch_column;
+    for (Figure figure = first; figure < FIGURE_COUNT; figure++)
+        PUSH(scope, grid->columns) = figure_columns[figure];
+    const GridColumn last[] = {bar_column, limit_column, file_column, note_column};
+    for (size_t i = 0; i < COUNT(last); i++)
+        PUSH(scope, grid->columns) = last[i];
+    EACH (const Line, line, table->lines) {
+        add_label(grid, line->label, line->failed);
+        grid_cell(grid, line->arch);
+        for (Figure figure = first; figure < FIGURE_COUNT; figure++)
+            add_figure(grid, line, figure, FIGURE_THREADS);
+        add_bar_and_limit(grid, line->now);
+        grid_cell(grid, line->file);
+        grid_cell(grid, line->note);
+    }
+}
+
+/* The row of the lines from `first` up to `end`. */
+static void add_kernel(Grid *grid, const Table *table, const Line *first, const Line *end)
+{
+    bool failed = false;
+    for (const Line *line = first; line < end; line++)
+        failed |= line->failed;
+    add_label(grid, first->label, failed);
+    EACH (const char *, arch, table->archs) {
+        const Line *line = first;
+        while (line < end && line->arch != *arch)
+            line++;
+        for (size_t i = 0; i < COUNT(main_figures); i++)
+            add_figure(grid, line < end ? line : NULL, main_figures[i], FIGURE_OCCUPANCY);
+    }
+    grid_cell(grid, first->file);
+}
+
+static void fill_side_by_side(Scope *scope, Grid *grid, const Table *table)
+{
+    EACH (const char *, arch, table->archs)
+        for (size_t i = 0; i < COUNT(main_figures); i++) {
+            GridColumn column = figure_columns[main_figures[i]];
+            column.group = *arch;
+            if (main_figures[i] == FIGURE_STORES)
+                column.heading = "spill";
+            PUSH(scope, grid->columns) = column;
+        }
+    PUSH(scope, grid->columns) = file_column;
+    const Line *lines = table->lines.at;
+    for (size_t from = 0, to = 0; from < table->lines.len; from = to) {
+        while (to < table->lines.len && lines[to].kernel == lines[from].kernel)
+            to++;
+        add_kernel(grid, table, lines + from, lines + to);
+    }
+}
+
+Grid table_grid(Scope *scope, const Table *table)
+{
+    Grid grid = {.text.scope = scope};
+    PUSH(scope, grid.columns) = verdict_column;
+    PUSH(scope, grid.columns) = (GridColumn){table->heading, CELL_NAME};
+    (table->archs.len ? fill_side_by_side : fill_line_by_line)(scope, &grid, table);
+    return grid;
 }
 
 void table_print(Scope *scope, const Table *table, FILE *stream)
 {
     scope = scope_child(scope);
-    size_t rows = table->lines.len + 1, widths[COLUMN_COUNT] = {0}, room = terminal_width(stream);
-    Cells *cells = alloc(scope, rows * sizeof *cells);
-    for (size_t row = 0; row < rows; row++) {
-        fill(scope, cells[row], table, row ? &table->lines.at[row - 1] : NULL);
-        Column first = needs_own_line(cells[row][COLUMN_LABEL], room) ? COLUMN_CAP : COLUMN_LABEL;
-        for (Column column = first; column < COLUMN_COUNT; column++) {
-            size_t width = count_characters(str_of(cells[row][column]));
-            widths[column] = width > widths[column] ? width : widths[column];
-        }
-    }
-    if (table->label_is_cap)
-        widths[COLUMN_CAP] = 0;
-    fit(widths, room);
-    for (size_t row = 0; row < rows; row++) {
-        if (needs_own_line(cells[row][COLUMN_LABEL], room)) {
-            fprintf(stream, "%s\n", cells[row][COLUMN_LABEL]);
-            cells[row][COLUMN_LABEL] = "";
-        }
-        print_line(scope, cells[row], widths, stream);
-    }
+    Grid grid = table_grid(scope, table);
+    grid_print(&grid, stream);
     release(scope);
+}
+
+static bool has_callee_spills(const Measurement *measurement)
+{
+    return addend_of(measurement, FIGURE_STORES) > 0;
+}
+
+static bool is_at_recorded_size(const Measurement *measurement)
+{
+    return measurement->threads_from == THREADS_BASELINE;
+}
+
+static bool any_line(const Table *table, bool (*has)(const Measurement *))
+{
+    EACH (const Line, line, table->lines)
+        if ((line->now && has(line->now)) || (line->old && has(line->old)))
+            return true;
+    return false;
 }
 
 void table_print_legend(const Table *table, bool markdown, FILE *stream)
 {
-    bool largest = false, callees = false;
-    EACH (const Line, line, table->lines) {
-        largest |= line->now && line->now->threads_from == THREADS_LARGEST;
-        callees |= (line->now && line->now->figures.callee_spill_stores) ||
-                   (line->old && line->old->figures.callee_spill_stores);
-    }
-    const char *lead = markdown ? "\n\\" : "";
-    if (largest)
-        fprintf(
-            stream,
-            "%s* no thread bound: the largest block that can launch; choose one with --threads\n",
-            lead);
-    if (callees)
-        fprintf(stream, "%s+ spill stores in the functions that the kernel calls\n", lead);
-}
-
-void markdown_code(Buf *out, const char *text)
-{
-    Buf plain = {.scope = out->scope};
-    escape_terminal(&plain, str_of(text));
-    /* A fence longer than all the backticks inside cannot be closed by them. */
-    size_t fence = count_byte(buf_str(&plain), '`') + 1;
-    buf_repeat(out, '`', fence);
-    buf_repeat(out, ' ', fence > 1);
-    for (size_t i = 0; i < plain.len; i++)
-        buf_add(out, plain.ptr[i] == '|' ? STR("\\|") : (Str){plain.ptr + i, 1});
-    buf_repeat(out, ' ', fence > 1);
-    buf_repeat(out, '`', fence);
-    release(plain.ptr);
-}
-
-void table_print_markdown(Scope *scope, const Table *table, FILE *stream)
-{
-    Buf out = {.scope = scope_child(scope)};
-    for (Column column = 0; column < COLUMN_NOTE; column++)
-        buf_printf(&out, "| %s ", column ? headings[column] : table->heading);
-    buf_puts(&out, "|\n");
-    for (Column column = 0; column < COLUMN_NOTE; column++)
-        buf_puts(&out, is_number(column) ? "|--:" : "|---");
-    buf_puts(&out, "|\n");
-    EACH (const Line, line, table->lines) {
-        buf_puts(&out, "| ");
-        markdown_code(&out, line->label);
-        if (line->note)
-            buf_printf(&out, " (%s)", line->note);
-        for (Column column = 1; column < COLUMN_NOTE; column++)
-            buf_printf(&out, column == COLUMN_BAR ? " | `%s`" : " | %s",
-                       cell_text(out.scope, line, column));
-        buf_puts(&out, " |\n");
-    }
-    fputs(buf_text(&out), stream);
-    release(out.scope);
+    static const struct {
+        bool (*applies)(const Measurement *);
+        const char *text;
+    } marks[] = {
+        {is_at_best_size,
+         "* no thread bound: at the block size with the best occupancy; choose one "
+         "with --threads or \"launch\""},
+        {has_callee_spills, "+ spill stores in the functions that the kernel calls"},
+        {measurement_has_unknown, "? unknown, and so within no budget"},
+        {is_at_recorded_size, "(occupancy is at the block size that the baseline recorded)"},
+    };
+    for (size_t i = 0; i < COUNT(marks); i++)
+        if (any_line(table, marks[i].applies))
+            fprintf(stream, "%s%s\n", markdown ? "\n\\" : "", marks[i].text);
 }

@@ -5,6 +5,7 @@
 typedef struct {
     Resources figures;
     bool has_usage, has_frame;
+    bool has_cumulative_stack;
 } Entry;
 
 /* The number before `label` in a list such as "Used 8 registers, 16+0 bytes smem", or 0. */
@@ -41,22 +42,42 @@ static void read_frame(Entry *entry, Str line)
 static void read_usage(Entry *entry, Str line)
 {
     entry->figures.registers = number_before(line, " register");
-    entry->figures.barriers = number_before(line, " barrier");
+    /* ptxas 12.4 and older do not count barriers. */
+    entry->figures.barriers =
+        str_find(line, " barrier") ? number_before(line, " barrier") : UNKNOWN;
     entry->figures.shared = number_before(line, " bytes smem");
     entry->figures.stack += number_before(line, " bytes lmem");
     unsigned cumulative = number_before(line, " bytes cumulative stack size");
     entry->figures.total_stack =
         cumulative > entry->figures.stack ? cumulative : entry->figures.stack;
+    entry->has_cumulative_stack = cumulative > 0;
     entry->has_usage = str_find(line, " register") != NULL;
 }
 
-/* A function with a compile time of its own was compiled apart from the kernel before it. */
-static void read_callee_frame(Entry *entry, Str line, Str rest)
+/* A callee with a frame but no cumulative size means recursion, or a ptxas that prints none. */
+static void read_callee_frame(Entry *entry, Str line)
 {
-    size_t sum =
-        (size_t)entry->figures.callee_spill_stores + number_before(line, " bytes spill stores");
-    if (!str_find(str_cut(&rest, '\n'), ": Compile time"))
-        entry->figures.callee_spill_stores = (unsigned)min_size(sum, INT_MAX);
+    Resources *figures = &entry->figures;
+    figures->callee_spill_stores =
+        figure_sum(figures->callee_spill_stores, number_before(line, " bytes spill stores"));
+    if (number_before(line, " bytes stack frame") && !entry->has_cumulative_stack)
+        figures->total_stack = UNKNOWN;
+}
+
+/* It has a compile time of its own, and the log does not say which kernels call it. */
+static bool is_compiled_apart(const Entry *last_kernel, Str rest)
+{
+    return !last_kernel || str_find(str_cut(&rest, '\n'), ": Compile time");
+}
+
+static void forget_callees(Map *entries)
+{
+    for (size_t i = 0; i < entries->len; i++) {
+        Entry *entry = map_at(entries, i);
+        entry->figures.callee_spill_stores = UNKNOWN;
+        if (!entry->has_cumulative_stack)
+            entry->figures.total_stack = UNKNOWN;
+    }
 }
 
 /* A kernel's own frame comes before its usage, and those of its callees after. */
@@ -67,6 +88,7 @@ Map ptxas_log_parse(Scope *scope, Str output)
     bool frameless = !str_find(output, "stack frame") && !str_find(output, "bytes spill");
     Entry *entry = NULL;
     Str kernel = {0}, function = {0};
+    bool frames_apart = false;
     while (output.len) {
         Str line = str_cut(&output, '\n'), rest;
         if ((rest = after(line, ": Compiling entry function '")).ptr) {
@@ -75,15 +97,19 @@ Map ptxas_log_parse(Scope *scope, Str output)
             *entry = (Entry){.has_frame = frameless};
         } else if ((rest = after(line, ": Function properties for ")).ptr) {
             function = rest;
-        } else if (entry && str_find(line, " bytes stack frame")) {
-            if (str_equal(function, kernel))
+        } else if (str_find(line, " bytes stack frame")) {
+            if (entry && str_equal(function, kernel))
                 read_frame(entry, line);
+            else if (is_compiled_apart(entry, output))
+                frames_apart |= number_before(line, " bytes stack frame") > 0;
             else
-                read_callee_frame(entry, line, output);
+                read_callee_frame(entry, line);
         } else if (entry && !entry->has_usage && str_find(line, ": Used ")) {
             read_usage(entry, line);
         }
     }
+    if (frames_apart)
+        forget_callees(&entries);
     return entries;
 }
 

@@ -33,15 +33,19 @@ TEST(the_tightest_limit_is_named)
     }
 }
 
-TEST(the_largest_block_launches_and_the_next_does_not)
+TEST(no_block_size_beats_the_best)
 {
     (void)scope;
     for (const Target *arch = targets; arch < targets + target_count; arch++)
-        for (unsigned registers = 1; registers <= REGISTERS_MAX; registers++) {
-            unsigned threads = largest_block(arch, (Demand){.registers = registers});
-            assert_true(occupancy_of(arch, (Demand){threads, registers}).blocks > 0);
-            assert_int_equal(occupancy_of(arch, (Demand){threads + 1, registers}).blocks, 0);
+        for (unsigned registers = 1; registers <= REGISTERS_MAX; registers += 7) {
+            unsigned best = best_block(arch, (Demand){.registers = registers});
+            double highest = occupancy_of(arch, (Demand){best, registers}).fraction;
+            for (unsigned threads = 16; threads <= BLOCK_THREADS_MAX; threads += 16) {
+                double fraction = occupancy_of(arch, (Demand){threads, registers}).fraction;
+                assert_true(threads > best ? fraction < highest : fraction <= highest);
+            }
         }
+    assert_int_equal(best_block(target_find(STR("sm_86")), (Demand){.registers = 12}), 768);
 }
 
 #ifdef HAS_CALCULATOR
@@ -134,7 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tightest_limit_is_named),
-        cmocka_unit_test(the_largest_block_launches_and_the_next_does_not),
+        cmocka_unit_test(no_block_size_beats_the_best),
         cmocka_unit_test(blocks_equal_those_of_the_calculator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,192 @@
+#include "measure/results.h"
+
+#include "binary/artifact.h"
+#include "measure/judge.h"
+#include "measure/pairing.h"
+
+#include <stdlib.h>
+
+bool arch_selects(const Target *asked, const ArchName *arch)
+{
+    return asked->sm == arch->sm && (!asked->suffix || asked->suffix == arch->suffix);
+}
+
+bool selection_has_arch(const Selection *selection, const ArchName *arch)
+{
+    EACH (const Target *, asked, selection->archs)
+        if (arch_selects(*asked, arch))
+            return true;
+    return !selection->archs.len;
+}
+
+/* `text` is a symbol, or a readable name from a baseline. */
+static bool selection_has_kernel(const Selection *selection, KernelName *name, const char *text)
+{
+    name_set(name, text);
+    EACH (const Glob, glob, selection->kernels)
+        if (glob_matches(glob, name))
+            return true;
+    return !selection->kernels.len;
+}
+
+static bool archs_have(ArchNames archs, const ArchName *arch)
+{
+    EACH (const ArchName, known, archs)
+        if (known->sm == arch->sm && known->suffix == arch->suffix)
+            return true;
+    return false;
+}
+
+static int by_number(const void *first, const void *second)
+{
+    const ArchName *a = first, *b = second;
+    return a->sm == b->sm ? a->suffix - b->suffix : (a->sm > b->sm) - (a->sm < b->sm);
+}
+
+static void archs_add(Scope *scope, ArchNames *archs, const ArchName *arch)
+{
+    if (archs_have(*archs, arch))
+        return;
+    PUSH(scope, *archs) = *arch;
+    qsort(archs->at, archs->len, sizeof *archs->at, by_number);
+}
+
+void results_add(Results *results, Measured *module)
+{
+    const Image *image = module->image;
+    module->file = kernel_file(results->scope, image->artifact->name, image->member);
+    PUSH(results->scope, results->modules) = module;
+    EACH (Row, row, module->rows) {
+        row->identity = identity_of(&results->identities, row_symbol(row));
+        PUSH(results->scope, results->rows) = row;
+    }
+}
+
+/* The first row with a signature on each architecture is one kernel, the second another. */
+static void number_kernels(Scope *scope, Results *results)
+{
+    Map seen = MAP(scope, size_t), numbers = MAP(scope, size_t);
+    EACH (Row *, each, results->rows) {
+        Row *row = *each;
+        const ArchName *arch = &row->module->arch;
+        Digest signature = {row->identity->signature_key};
+        size_t *count =
+            map_add(&seen, digest_with(signature, arch->sm << 8 | (uint8_t)arch->suffix), NULL);
+        row->kernel =
+            map_number(&numbers, map_add(&numbers, digest_with(signature, ++*count), NULL));
+        archs_add(results->scope, &results->archs, arch);
+        toolkits_add(results->scope, &results->toolkits, row->module->toolkit);
+    }
+    results->kernel_count = numbers.len;
+}
+
+/* What the baseline has, whatever was paired. */
+typedef struct {
+    Pairing pairing;
+    ArchNames archs;
+    Map names;
+} Past;
+
+static Past past_of(Scope *scope, const Results *results)
+{
+    Past past = {pair_with_baseline(scope, results->baseline, results->rows),
+                 .names = MAP(scope, bool)};
+    EACH (const BaselineKernel, old, results->baseline->kernels) {
+        archs_add(scope, &past.archs, &old->arch);
+        map_add(&past.names, (Digest){old->key}, NULL);
+    }
+    return past;
+}
+
+static void compare_row(Results *results, const Past *past, size_t index, Comparison *comparison)
+{
+    Row *row = results->rows.at[index];
+    Findings *findings = row->module->outcome.findings;
+    bool known = map_find(&past->names, (Digest){row->identity->key}) != NULL;
+    bool new_arch = !archs_have(past->archs, &row->module->arch);
+    if (past->pairing.old[index])
+        *comparison = compare_with_old(row, past->pairing.old[index], findings);
+    else if (known && new_arch)
+        *comparison = (Comparison){CHANGE_NEW_ARCH, row->now};
+    else
+        *comparison = compare_as_new(row, findings);
+    row->comparison = comparison;
+    results->recognised |= known;
+    if (new_arch)
+        archs_add(results->scope, &results->new_archs, &row->module->arch);
+}
+
+static size_t failures(const Findings *findings)
+{
+    return findings->errors + (findings->lint->strict ? findings->warnings : 0);
+}
+
+/* Leaves only the selected rows. `past` is NULL without a baseline. */
+static void judge_rows(Results *results, const Past *past, KernelName *name)
+{
+    Rows *rows = &results->rows;
+    Comparison *comparisons = alloc(results->scope, past ? rows->len * sizeof *comparisons : 0);
+    size_t len = 0;
+    for (size_t i = 0; i < rows->len; i++) {
+        Row *row = rows->at[i];
+        if (!selection_has_kernel(&results->selection, name, row_symbol(row)))
+            continue;
+        Findings *findings = row->module->outcome.findings;
+        size_t before = failures(findings);
+        judge_row(row, findings);
+        if (past)
+            compare_row(results, past, i, &comparisons[i]);
+        row->failed = failures(findings) > before;
+        rows->at[len++] = row;
+    }
+    rows->len = len;
+}
+
+static void find_gone(Results *results, const Past *past, KernelName *name, Findings *overall)
+{
+    const Baseline *baseline = results->baseline;
+    ArchNames lost = {0};
+    for (size_t i = 0; i < baseline->kernels.len; i++) {
+        const BaselineKernel *old = &baseline->kernels.at[i];
+        if (past->pairing.kept[i] || !selection_has_arch(&results->selection, &old->arch) ||
+            !selection_has_kernel(&results->selection, name, old->name))
+            continue;
+        if (archs_have(results->archs, &old->arch))
+            PUSH(results->scope, results->gone) = old;
+        else
+            archs_add(results->scope, &lost, &old->arch);
+    }
+    EACH (const ArchName, arch, lost)
+        with_help(diagnose(overall, RULE_REGRESSION, (Place){baseline->path},
+                           "the baseline has kernels for %s, and this build has none", arch->text),
+                  "build for it again, compare only the others with --arch, or write a new "
+                  "baseline with --save-baseline");
+}
+
+static void flag_spills_on_new_archs(const Results *results, Findings *overall)
+{
+    EACH (const ArchName, arch, results->new_archs) {
+        size_t count = 0;
+        EACH (Row *, row, results->rows)
+            count += (*row)->comparison->change == CHANGE_NEW_ARCH &&
+                     measurement_spills(&(*row)->now) && !by_number(&(*row)->module->arch, arch);
+        if (count)
+            diagnose(overall, RULE_NOT_COMPARED, (Place){results->baseline->path},
+                     "the baseline has nothing for %s, where %zu kernel%s spill%s", arch->text,
+                     count, plural(count), count == 1 ? "s" : "");
+    }
+}
+
+void results_judge(Results *results, bool complete, Findings *overall)
+{
+    Scope *scope = scope_child(results->scope);
+    KernelName *name = name_new(scope);
+    Past past = results->baseline ? past_of(scope, results) : (Past){0};
+    judge_rows(results, results->baseline ? &past : NULL, name);
+    number_kernels(scope, results);
+    if (results->baseline && complete && results->rows.len) {
+        find_gone(results, &past, name, overall);
+        flag_spills_on_new_archs(results, overall);
+    }
+    release(scope);
+}
