@@ -40,14 +40,14 @@ static bool take_number(Str *code, uint64_t *number)
     return false;
 }
 
-/* `last` gets the last number among them. */
-static bool take_operands(Str *code, const char *operands, uint64_t *last)
+/* Fills `numbers` with the LEB128 operands, of which there are at most two. */
+static bool take_operands(Str *code, const char *operands, uint64_t *numbers)
 {
     for (; *operands; operands++) {
         uint64_t skipped = 0;
         if (is_digit(*operands))
             skipped = (uint64_t)(*operands - '0');
-        else if (!take_number(code, *operands == 'b' ? &skipped : last))
+        else if (!take_number(code, *operands == 'b' ? &skipped : numbers++))
             return false;
         if (skipped > code->len)
             return false;
@@ -56,19 +56,23 @@ static bool take_operands(Str *code, const char *operands, uint64_t *last)
     return true;
 }
 
+/* Before CUDA 13, later spills of a saved register are described too. Those are marked as well. */
 static bool run_instructions(Str code, UnwindRecord *record)
 {
+    bool saved[UINT8_MAX + 1] = {0};
     while (code.len) {
         uint8_t opcode = (uint8_t)code.ptr[0];
-        uint64_t last = 0;
+        uint64_t numbers[2] = {0}; /* a register, and an offset */
         code = str_after(code, 1);
         if (opcode >= COUNT(operands_of) || !operands_of[opcode] ||
-            !take_operands(&code, operands_of[opcode], &last) || last > UINT_MAX)
+            !take_operands(&code, operands_of[opcode], numbers) || numbers[1] >= UINT_MAX)
             return false;
-        if (opcode == CFA_OFFSET_EXTENDED)
+        if (opcode == CFA_OFFSET_EXTENDED && !saved[(uint8_t)numbers[0]]) {
+            saved[(uint8_t)numbers[0]] = true;
             record->saved_bytes += REGISTER_SIZE;
-        if (opcode == CFA_DEF_CFA && last > record->frame)
-            record->frame = (unsigned)last;
+        }
+        if (opcode == CFA_DEF_CFA && numbers[1] > record->frame)
+            record->frame = (unsigned)numbers[1];
     }
     return true;
 }

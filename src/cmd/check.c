@@ -188,6 +188,19 @@ static bool has_only_budgets(const Policy *policy)
     return policy->rules.len > 0;
 }
 
+/* Under wrap, "files" chose among sources, whose names a binary does not keep. */
+static void mention_file_rules(Run *run)
+{
+    const Policy *policy = run->setup.policy;
+    for (size_t i = 0; i < policy->rules.len; i++)
+        if (policy->rules.at[i].files.len && !run->usage.rules[i])
+            printer_notice(&run->printer,
+                           format(run->scope,
+                                  "%s was not checked: in a binary, \"files\" sees the "
+                                  "binary's own path, not that of a source",
+                                  policy->rules.at[i].label));
+}
+
 static Driver driver_option(Scope *scope, const Options *options)
 {
     const char *text = options->value[FLAG_DRIVER];
@@ -215,6 +228,8 @@ static int run_check(Scope *scope, const Options *options)
     run_images(run, "checking", check_image, take_image, &checker);
     run->troubled |= checker.without_kernels && checker.without_kernels == checker.files;
     run_check_unmatched(run);
+    if (checker.embedded)
+        mention_file_rules(run);
     int status = run_end(run);
     if (run->inputs.len)
         print_summary(&checker);

@@ -15,7 +15,12 @@ typedef struct {
     JsonWriter json;     /* onto `out` */
     Buf binaries;        /* the JSON that follows the modules */
     JsonWriter appendix; /* onto `binaries` */
-    Map matched;         /* of the binary in progress, as list_binary_text takes it */
+
+    /* For the input in progress. */
+    Scope *input_scope;
+    Map matched; /* as list_binary_text takes it */
+    Map said;    /* the sentences in `left_out` */
+    Buf left_out;
 } Lister;
 
 typedef struct {
@@ -33,6 +38,7 @@ typedef struct {
     Cubin cubin;
     ImageContents contents;
     VEC(RuleMatch) matches;
+    Strings left_out; /* why each rule that does not apply to the image does not */
     Spool rows;
     JsonWriter json; /* onto the rows */
     Buf scratch;
@@ -177,6 +183,10 @@ static void list_image(Task *task, void *context)
         list_ptx(listing, image);
     else
         list_cubin(listing, image);
+    const Target *target =
+        image->kind == IMAGE_PTX ? listing->outcome.result.target : listing->cubin.target;
+    listing->left_out = policy_left_out(scope, lister->run->setup.policy,
+                                        run_image_path(lister->run, image), target);
 }
 
 static void put_version(Buf *out, const char *lead, Version version)
@@ -228,6 +238,10 @@ static void print_json(Lister *lister, const Listing *listing)
         describe_ptx(json, image, &listing->outcome, NULL);
     else
         describe_cubin(json, image, &listing->cubin);
+    json_array(json, "left_out");
+    EACH (const char *, sentence, listing->left_out)
+        json_string(json, NULL, *sentence);
+    json_end_array(json);
     json_array(json, "kernels");
     print_rows(lister, listing);
     json_end_array(json);
@@ -246,6 +260,20 @@ static void keep_matches(Lister *lister, const Listing *listing)
     }
 }
 
+/* Each sentence once for an input, though many of its images may give it. */
+static void keep_left_out(Lister *lister, const Listing *listing)
+{
+    EACH (const char *, sentence, listing->left_out) {
+        bool added;
+        map_add(&lister->said, digest_of(str_of(*sentence)), &added);
+        if (added) {
+            buf_puts(&lister->left_out, "  ");
+            escape_terminal(&lister->left_out, str_of(*sentence));
+            buf_char(&lister->left_out, '\n');
+        }
+    }
+}
+
 static void print_image(Lister *lister, const Listing *listing)
 {
     const Image *image = listing->contents.image;
@@ -253,12 +281,16 @@ static void print_image(Lister *lister, const Listing *listing)
         return;
     if (lister->is_json) {
         print_json(lister, listing);
-    } else if (image->artifact->binary) {
+        return;
+    }
+    keep_left_out(lister, listing);
+    if (image->artifact->binary) {
         keep_matches(lister, listing);
     } else {
         begin_paragraph(lister);
         put_title(&lister->out, listing);
         print_rows(lister, listing);
+        buf_add(&lister->out, buf_str(&lister->left_out));
     }
 }
 
@@ -270,8 +302,18 @@ static void print_binary(Lister *lister, const Inventory *inventory)
     } else {
         begin_paragraph(lister);
         list_binary_text(&lister->out, inventory, &lister->matched, lister->run->setup.policy);
+        buf_add(&lister->out, buf_str(&lister->left_out));
         flush(lister);
     }
+}
+
+static void begin_input(Lister *lister)
+{
+    Scope *scope = lister->input_scope;
+    scope_close(scope);
+    lister->matched = MAP(scope, Numbers);
+    lister->said = MAP(scope, char);
+    lister->left_out = (Buf){.scope = scope};
 }
 
 static void take_image(Task *task, void *context)
@@ -280,7 +322,7 @@ static void take_image(Task *task, void *context)
     Run *run = lister->run;
     const Listing *listing = task->result;
     if (run_begins_artifact(run, task->index))
-        lister->matched = MAP(run->scope, Numbers);
+        begin_input(lister);
     if (run_succeeded(run, task)) {
         print_image(lister, listing);
         flush(lister);
@@ -321,7 +363,8 @@ static int run_list(Scope *scope, const Options *options)
                      .out.scope = scope,
                      .json.out = &lister.out,
                      .binaries.scope = scope,
-                     .appendix.out = &lister.binaries};
+                     .appendix.out = &lister.binaries,
+                     .input_scope = scope_child(scope)};
     run_find_images(run);
     if (lister.is_json)
         begin_document(&lister.json);

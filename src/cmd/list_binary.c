@@ -14,12 +14,12 @@ static const struct {
     [LOADS_NOTHING] = {"no", "has no kernel image for"},
 };
 
-/* No GPU calls itself sm_82, and sm_101 has become sm_110. */
+/* sm_101 has become sm_110. */
 static bool is_listed(const Inventory *inventory, const Target *gpu)
 {
     if (gpu->suffix)
         return false;
-    bool current = gpu->sm >= OLDEST_LISTED && gpu->sm != 82 && gpu->sm != 101;
+    bool current = gpu->sm >= OLDEST_LISTED && target_is_documented(gpu) && gpu->sm != 101;
     return current || (inventory_own_gpus(inventory) & gpu_bit(gpu));
 }
 

@@ -114,6 +114,8 @@ Outcome cubin_job_run(Scope *scope, const CubinJob *job)
         c.kernel = kernel;
         c.wanted = matcher_run(matcher, kernel->symbol, &assumed);
         c.place = (Place){job->image->name, .subject = {kernel->symbol, c.wanted->allow}};
+        if (c.wanted->untried)
+            wanted_report_untried(c.wanted, c.findings, c.place);
         if (job->setup->lint_input && c.wanted->rules.len)
             compare(&c);
         if (job->kernel)

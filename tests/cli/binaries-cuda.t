@@ -56,3 +56,13 @@ $ clang --offload-new-driver -fgpu-rdc; images c.o
 $ clang --offload-new-driver -fgpu-rdc -foffload-lto; brief check c.o
 ptxpost: 'c.o[1 sm_80]' is LTO IR, which becomes PTX or machine code only when it is device-linked; give the linked file
 [2]
+
+# The readers agree with cuobjdump, and the figures with ptxas -v.
+$ nvcc -DSMALL=8 -DLARGE=40 -gencode arch=compute_90,code=sm_90 -arch=sm_80 -maxrregcount 32 -c "$ROOT/tests/agreement/spills.cu"
+$ sh "$ROOT/tests/agreement/cuobjdump.sh" "$BUILD/tests/agreement/extract" spills.o libk.so
+file                                      cubins  kernels  unknown     PTX  differ
+spills.o                                       2       48        4       1       0
+libk.so                                        1        1        0       0       0
+$ ARCHS='80 120' sh "$ROOT/tests/agreement/spills.sh" "$BUILD/tests/agreement/extract" ptxas
+ptxas     kernels  spilling  differ
+13.0          100        60       0

@@ -14,7 +14,7 @@ in.ptx: sm_90, PTX 8.5 (CUDA 12.5); needs PTX 7.8 (CUDA 11.8)
       15   40  cluster                               .reqntid 16, 8  .maxnreg 40  .reqnctapercluster 2  .explicitcluster
 $ ptxpost list --format json <in.ptx
 {"version": 1, "modules": [
-  {"file": "<stdin>", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "8.5", "target": "sm_90", "cuda": "12.5", "lowest_version": "7.8", "lowest_cuda": "11.8", "kernels": [
+  {"file": "<stdin>", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "8.5", "target": "sm_90", "cuda": "12.5", "lowest_version": "7.8", "lowest_cuda": "11.8", "left_out": [], "kernels": [
     {"name": "plain", "demangled": "plain", "line": 5, "target": "sm_90", "maxntid": null, "reqntid": null, "minnctapersm": null, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": 255, "rules": []},
     {"name": "_ZN2ns7stencilIfLi64EEEvPT_", "demangled": "void ns::stencil<float, 64>(float*)", "line": 9, "target": "sm_90", "maxntid": [256, 1, 1], "reqntid": null, "minnctapersm": 4, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": 64, "rules": []},
     {"name": "cluster", "demangled": "cluster", "line": 15, "target": "sm_90", "maxntid": null, "reqntid": [16, 8, 1], "minnctapersm": null, "maxnreg": 40, "maxclusterrank": null, "reqnctapercluster": [2, 1, 1], "explicitcluster": true, "blocksareclusters": false, "register_cap": 40, "rules": []}]}
@@ -31,7 +31,7 @@ in.ptx: sm_90a, PTX 8.0 (CUDA 12.0); needs PTX 8.0 (CUDA 12.0)
       15  255  cluster                               .reqntid 16, 8  .reqnctapercluster 2  .explicitcluster  <- kernels[0], kernels[2]
 $ ptxpost list -p p.json --format json in.ptx
 {"version": 1, "modules": [
-  {"file": "in.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "8.0", "target": "sm_90a", "cuda": "12.0", "lowest_version": "8.0", "lowest_cuda": "12.0", "kernels": [
+  {"file": "in.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "8.0", "target": "sm_90a", "cuda": "12.0", "lowest_version": "8.0", "lowest_cuda": "12.0", "left_out": [], "kernels": [
     {"name": "plain", "demangled": "plain", "line": 5, "target": "sm_90a", "maxntid": [1024, 1, 1], "reqntid": null, "minnctapersm": null, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": 64, "rules": ["kernels[0]", "kernels[1]"]},
     {"name": "_ZN2ns7stencilIfLi64EEEvPT_", "demangled": "void ns::stencil<float, 64>(float*)", "line": 9, "target": "sm_90a", "maxntid": [256, 1, 1], "reqntid": null, "minnctapersm": 4, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": 64, "rules": ["kernels[0]"]},
     {"name": "cluster", "demangled": "cluster", "line": 15, "target": "sm_90a", "maxntid": null, "reqntid": [16, 8, 1], "minnctapersm": null, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": [2, 1, 1], "explicitcluster": true, "blocksareclusters": false, "register_cap": 255, "rules": ["kernels[0]", "kernels[2]"]}]}
@@ -78,10 +78,10 @@ d/d.ptx:1:1: error: the input is not PTX: it does not start with .version [not-p
 ptxpost: cannot read 'missing.ptx': No such file or directory
 $ ptxpost list --format json d 2>/dev/null
 {"version": 1, "modules": [
-  {"file": "d/a.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "7.0", "target": "sm_80", "cuda": "11.0", "lowest_version": "7.0", "lowest_cuda": "11.0", "kernels": []},
-  {"file": "d/b.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "7.0", "target": "sm_80", "cuda": "11.0", "lowest_version": null, "lowest_cuda": null, "kernels": [
+  {"file": "d/a.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "7.0", "target": "sm_80", "cuda": "11.0", "lowest_version": "7.0", "lowest_cuda": "11.0", "left_out": [], "kernels": []},
+  {"file": "d/b.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "7.0", "target": "sm_80", "cuda": "11.0", "lowest_version": null, "lowest_cuda": null, "left_out": [], "kernels": [
     {"name": "k", "demangled": "k", "line": 3, "target": "sm_80", "maxntid": null, "reqntid": null, "minnctapersm": null, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": 255, "rules": []}]},
-  {"file": "d/c.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "9.9", "target": null, "cuda": null, "lowest_version": null, "lowest_cuda": null, "kernels": [
+  {"file": "d/c.ptx", "member": null, "image": null, "kind": "ptx", "arch": null, "toolkit": null, "ptx_version": "9.9", "target": null, "cuda": null, "lowest_version": null, "lowest_cuda": null, "left_out": [], "kernels": [
     {"name": "k", "demangled": "k", "line": 3, "target": null, "maxntid": null, "reqntid": null, "minnctapersm": null, "maxnreg": null, "maxclusterrank": null, "reqnctapercluster": null, "explicitcluster": false, "blocksareclusters": false, "register_cap": null, "rules": []}]}
 ], "binaries": []}
 [1]

@@ -113,7 +113,7 @@ p.json:1:77: warning: kernels[2] ("c") matched no kernel [unmatched-rule]
 ptxpost: checked 3 kernels in 0 PTX modules and 3 cubins of 2 files: 2 errors, 1 warning
 [1]
 $ rules '{"match": "a", "maxnreg": 64}, {"match": "a", "when": "sm_90", "maxnreg": 128}'; brief check -p p.json a; ptxpost list -p p.json a | tail -n 1
-    a  <- kernels[0], kernels[1]
+  kernels[1] ("a") is left out: "when" is sm_90, and the target is sm_80
 $ rule '"maxnreg": 32, "if_absent": true'; brief check -p p.json a b
 b[1 sm_80]: error: kernel 'b': it was built with a cap of 255 registers, but the policy's .maxnreg 32 gives 32 (from kernels[0]) [policy-drift]
 [1]
@@ -134,3 +134,18 @@ ptxpost: no kernel was found in 'stub'
 [2]
 $ brief check --arch sm_80 stub a
 ptxpost: no kernel was found in 'stub'
+
+# A rule that "files" or "when" leaves out is not skipped in silence.
+$ rules '{"match": "a", "files": "*.cu", "maxnreg": 32}, {"match": "a", "when": "sm_90", "maxnreg": 128}'
+$ brief check -p p.json a; ptxpost list -p p.json a | tail -n 3
+ptxpost: kernels[0] was not checked: in a binary, "files" sees the binary's own path, not that of a source
+    a  <- kernels[1]
+  kernels[0] ("a") is left out: "files" is "*.cu", and the path is a
+  kernels[1] ("a") is left out: "when" is sm_90, and the target is sm_80
+$ ptxpost list -p p.json k.ptx 2>/dev/null; ptxpost list -p p.json --format json a | jq -c '.modules[].left_out | length'
+k.ptx: sm_90, PTX 8.0 (CUDA 12.0); needs PTX 7.8 (CUDA 11.8)
+    line  cap  kernel
+       3  255  k
+  kernels[0] ("a") is left out: "files" is "*.cu", and the path is k.ptx
+2
+1

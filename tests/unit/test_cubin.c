@@ -88,7 +88,7 @@ static void add_code(Builder *builder, const Recipe *recipe)
 static void put_description(Buf *frames, Buf *relocations, uint32_t symbol, uint32_t offset,
                             uint32_t frame)
 {
-    const char code[] = {0x0c, 1, (char)frame, 0x05, 16, 1, 0x05, 17, 2};
+    const char code[] = {0x0c, 1, (char)frame, 0x05, 16, 1, 0x05, 17, 2, 0x05, 16, 3};
     size_t len = frame ? sizeof code : 3;
     put(relocations, 12, frames->len + 20);
     put(relocations, 4, symbol);
