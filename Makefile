@@ -8,20 +8,33 @@ BUILD ?= build
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wstrict-prototypes -Wmissing-prototypes \
            -Wvla -Wwrite-strings -Wno-missing-field-initializers
 BREW := $(shell command -v brew >/dev/null && brew --prefix)
+# Homebrew has no libiberty, so there "make deps" builds it from the source of Homebrew's binutils.
+BREW_INCLUDES = $(if $(BREW),-isystem $(BREW)/include -isystem build/libiberty/include)
+BREW_LIBRARIES = $(if $(BREW),-L$(BREW)/lib -Lbuild/libiberty)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Iinclude \
-           $(if $(BREW),-isystem $(BREW)/include)
+           $(BREW_INCLUDES)
 # On x86, gcc clears even small structs with "rep stos", which takes longer than parsing a line.
 # The compiler is asked at first use, when "make deps" has installed it.
 TUNING = $(eval TUNING := $$(shell $(CC) -Werror -mstringop-strategy=libcall -E -x c /dev/null \
                                    >/dev/null 2>&1 && echo -mstringop-strategy=libcall))$(TUNING)
 COMPILE = $(CC) $(LANGUAGE) -pthread $(TUNING) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -pthread $(CFLAGS) $(if $(BREW),-L$(BREW)/lib) $(LDFLAGS)
-# LLVM's demangler is part of the system on macOS. Elsewhere it is linked in, so that nothing more
-# is loaded at start-up.
-CXXABI ?= $(if $(filter Darwin,$(shell uname)),-lc++abi,$(if $(BREW),-L$(BREW)/opt/llvm/lib) \
-                                                        -l:libc++abi.a -static-libgcc)
-LIBS = -lcjson -lpcre2-8 -liberty $(CXXABI)
-DEPS = CC='$(CC)' CPPFLAGS='$(if $(BREW),-I$(BREW)/include) $(CPPFLAGS)' sh .ci/deps
+LINK = $(CC) -pthread $(CFLAGS) $(BREW_LIBRARIES) $(LDFLAGS)
+DEPS = CC='$(CC)' CPPFLAGS='$(BREW_INCLUDES) $(CPPFLAGS)' sh .ci/deps
+
+# On a small module, most of a run goes on loading the program: each shared library, and relocating
+# the tables of a position-independent executable, adds about a tenth. So archives are preferred
+# where they are installed. A packager can set STARTUP= PCRE2_LIBS=-lpcre2-8 to have neither.
+static_or_shared = $(firstword $(wildcard $(if $(BREW),$(BREW)/lib/lib$(1).a) \
+                                          $(shell $(CC) -print-file-name=lib$(1).a)) -l$(1))
+PCRE2_LIBS ?= $(call static_or_shared,pcre2-8)
+ifeq ($(shell uname),Darwin)
+CXXABI_LIBS ?= -lc++abi
+else
+CXXABI_LIBS ?= $(if $(BREW),-L$(BREW)/opt/llvm/lib) -l:libc++abi.a -static-libgcc
+STARTUP ?= -no-pie -Wl,--gc-sections,-z,relro,-z,now
+endif
+# libiberty has the demanglers for Rust and C++; libc++abi has LLVM's, for what clang added to C++.
+LIBS = -lcjson $(PCRE2_LIBS) -liberty $(CXXABI_LIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -43,7 +56,7 @@ DIST = Makefile README.md CHANGELOG.md LICENSE .ci .clang-format .clang-tidy doc
 all: $(BUILD)/ptxpost
 
 $(BUILD)/ptxpost: $(BUILD)/src/main.o $(OBJECTS)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(LINK) $(STARTUP) -o $@ $^ $(LIBS)
 
 # For the tests.
 $(BUILD)/libptxpost.a: $(OBJECTS)

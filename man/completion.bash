@@ -5,8 +5,8 @@ _ptxpost() {
         choices="$("$program" --help | awk '/^  [a-z]/ { print $1 }') --help --version"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         return
-    elif [[ $previous == --format ]]; then
-        choices=$("$program" "$command" --help | sed -n 's/,//g; s/ or / /; s/.*--format FORMAT//p')
+    elif [[ $previous == --format || $previous == --sort ]]; then
+        choices=$("$program" "$command" --help | sed -n "s/,//g; s/ or / /; s/^ *$previous [A-Z]*//p")
     elif [[ $word == -* ]]; then
         choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  .... *\(--[a-z-]*\).*/\1/p')
     elif [[ $command == explain ]]; then

@@ -12,9 +12,10 @@ elif ((${words[(i)--]} < CURRENT)); then
     shift $skip words
     ((CURRENT -= skip))
     _normal
-elif [[ $words[CURRENT-1] == --format ]]; then
-    choices=($($program $command --help | sed -n 's/,//g; s/ or / /; s/.*--format FORMAT//p'))
-    _describe format choices
+elif [[ $words[CURRENT-1] == --(format|sort) ]]; then
+    local flag=$words[CURRENT-1]
+    choices=($($program $command --help | sed -n "s/,//g; s/ or / /; s/^ *$flag [A-Z]*//p"))
+    _describe value choices
 elif [[ $words[CURRENT] == -* ]]; then
     choices=(${(f)"$($program $command --help 2>/dev/null |
         sed -n 's/^  .... *\(--[a-z-]*\) [^ ]*  */\1:/p')"})

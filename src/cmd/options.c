@@ -7,41 +7,41 @@ static const struct {
     char letter;
     const char *name, *argument, *help;
 } flags[FLAG_COUNT] = {
-    [FLAG_POLICY]       = {'p', "policy",       "POLICY", "the JSON policy; see ptxpost-policy(5)"},
-    [FLAG_OUTPUT]       = {'o', "output",       "FILE",   "write to FILE, whole or not at all"},
-    [FLAG_IN_PLACE]     = {'i', "in-place",     NULL,     "replace each input that changes"},
-    [FLAG_SPLIT]        = {0,   "split",        "DIR",    "write one module for each target, and a map, into DIR"},
-    [FLAG_DIFF]         = {0,   "diff",         NULL,     "print the changes as a unified diff, and write nothing"},
-    [FLAG_VERIFY]       = {0,   "verify",       NULL,     "assemble the result with ptxas before writing it"},
-    [FLAG_VERBOSE]      = {'v', "verbose",      NULL,     "list each change, and the rule behind it, on stderr"},
-    [FLAG_KERNEL]       = {0,   "kernel",       "GLOB",   "only these kernels; may be repeated (default: all)"},
-    [FLAG_TARGET]       = {0,   "target",       "TARGET", "set .target, such as sm_86"},
-    [FLAG_MAXNREG]      = {0,   "maxnreg",      "N",      "set .maxnreg; \"null\" removes it"},
-    [FLAG_MAXNTID]      = {0,   "maxntid",      "X[,Y,Z]", "set .maxntid; \"null\" removes it"},
-    [FLAG_REQNTID]      = {0,   "reqntid",      "X[,Y,Z]", "set .reqntid; \"null\" removes it"},
-    [FLAG_MINNCTAPERSM] = {0,   "minnctapersm", "N",      "set .minnctapersm; \"null\" removes it"},
-    [FLAG_PTX_VERSION]  = {0,   "ptx-version",  "X.Y",    "set .version; \"lowest\" is the oldest that will do"},
-    [FLAG_MAX_VERSION]  = {0,   "max-version",  "V",      "a ceiling for .version, such as 8.2, cuda-12.2 or r535"},
-    [FLAG_DRIVER]       = {0,   "driver",       "V",      "binaries must load under this driver, such as 535 or cuda-12.2"},
-    [FLAG_ARCH]         = {0,   "arch",         "ARCH",   "what the module is compiled for (default: its .target)"},
-    [FLAG_THREADS]      = {0,   "threads",      "N",      "the block size of kernels that have no thread bound"},
-    [FLAG_SHARED]       = {0,   "shared",       "BYTES",  "dynamic shared memory for each block"},
-    [FLAG_BASELINE]     = {0,   "baseline",     "JSON",   "an earlier report; more spills or less occupancy fail"},
-    [FLAG_SAVE_BASELINE] = {0,  "save-baseline", "FILE",  "write a compact baseline, made for version control"},
-    [FLAG_SORT]         = {0,   "sort",         "KEY",    "worst first by spills, registers, stack, shared or occupancy; or name"},
-    [FLAG_TOP]          = {0,   "top",          "N",      "show only the first N kernels"},
-    [FLAG_ALL]          = {0,   "all",          NULL,     "beside a baseline, show unchanged kernels too"},
-    [FLAG_MAX_SPILL]    = {0,   "max-spill",    "BYTES",  "the spill stores that a cap may cause (default: 0)"},
-    [FLAG_RUN]          = {0,   "run",          "CMD",    "choose by timing the shell command CMD on $PTXPOST_PTX"},
-    [FLAG_UPDATE]       = {0,   "update",       "POLICY", "change only the measured rules of an existing policy"},
-    [FLAG_FORCE]        = {0,   "force",        NULL,     "let -o replace a file"},
-    [FLAG_PTXAS]        = {0,   "ptxas",        "PATH",   "the ptxas to run (default: the one on PATH)"},
-    [FLAG_PTXAS_OPTION] = {0,   "ptxas-option", "OPT",    "pass OPT to ptxas; may be repeated"},
-    [FLAG_STDIN_NAME]   = {0,   "stdin-name",   "PATH",   "the name of standard input, for \"files\" and findings"},
-    [FLAG_FORMAT]       = {0,   "format",       "FORMAT", NULL},
-    [FLAG_STRICT]       = {0,   "strict",       NULL,     "fail on warnings too"},
-    [FLAG_JOBS]         = {'j', "jobs",         "N",      "do at most N things at once (default: one for each core)"},
-    [FLAG_HELP]         = {'h', "help",         NULL,     "show this help"},
+    [FLAG_POLICY]        = {'p', "policy",        "POLICY",  "a JSON policy file, or the JSON itself; see ptxpost-policy(5)"},
+    [FLAG_OUTPUT]        = {'o', "output",        "FILE",    "write to FILE, whole or not at all"},
+    [FLAG_IN_PLACE]      = {'i', "in-place",      NULL,      "replace each input that changes"},
+    [FLAG_SPLIT]         = {0,   "split",         "DIR",     "write one module for each target, and a map, into DIR"},
+    [FLAG_DIFF]          = {0,   "diff",          NULL,      "print the changes as a unified diff, and write nothing"},
+    [FLAG_VERIFY]        = {0,   "verify",        NULL,      "also assemble the PTX with ptxas, whose verdict stands"},
+    [FLAG_VERBOSE]       = {'v', "verbose",       NULL,      "list each change, and each rule left out, on stderr"},
+    [FLAG_KERNEL]        = {0,   "kernel",        "GLOB",    "only these kernels; may be repeated (default: all)"},
+    [FLAG_TARGET]        = {0,   "target",        "TARGET",  "set .target: sm_86, \"lowest\", or with --split a list"},
+    [FLAG_MAXNREG]       = {0,   "maxnreg",       "N",       "set .maxnreg; \"null\" removes it"},
+    [FLAG_MAXNTID]       = {0,   "maxntid",       "X[,Y,Z]", "set .maxntid; \"null\" removes it"},
+    [FLAG_REQNTID]       = {0,   "reqntid",       "X[,Y,Z]", "set .reqntid; \"null\" removes it"},
+    [FLAG_MINNCTAPERSM]  = {0,   "minnctapersm",  "N",       "set .minnctapersm; \"null\" removes it"},
+    [FLAG_PTX_VERSION]   = {0,   "ptx-version",   "X.Y",     "set .version; \"lowest\" is the oldest that will do"},
+    [FLAG_MAX_VERSION]   = {0,   "max-version",   "V",       "a ceiling for .version, such as 8.2, cuda-12.2 or r535"},
+    [FLAG_ARCH]          = {0,   "arch",          "LIST",    "the GPUs, such as sm_80,sm_90 (default: the input's own)"},
+    [FLAG_DRIVER]        = {0,   "driver",        "V",       "the code must load under this driver: 535 or cuda-12.2"},
+    [FLAG_THREADS]       = {0,   "threads",       "N",       "the block size of kernels with no bound and no \"launch\""},
+    [FLAG_SHARED]        = {0,   "shared",        "BYTES",   "dynamic shared memory for each block"},
+    [FLAG_BASELINE]      = {0,   "baseline",      "FILE",    "fail on more spills or stack, or less occupancy, than here"},
+    [FLAG_SAVE_BASELINE] = {0,   "save-baseline", "FILE",    "write a compact baseline, made for version control"},
+    [FLAG_SORT]          = {0,   "sort",          "KEY",     "spills, registers, stack, shared, occupancy or name"},
+    [FLAG_TOP]           = {0,   "top",           "N",       "only the first N kernels"},
+    [FLAG_ALL]           = {0,   "all",           NULL,      "beside a baseline, show unchanged kernels; in tune, try every cap"},
+    [FLAG_MAX_SPILL]     = {0,   "max-spill",     "BYTES",   "the spill stores that a cap may cause (default: 0)"},
+    [FLAG_RUN]           = {0,   "run",           "CMD",     "choose by timing the shell command CMD on $PTXPOST_PTX"},
+    [FLAG_UPDATE]        = {0,   "update",        "POLICY",  "change only tune's own rules in POLICY, or create it"},
+    [FLAG_FORCE]         = {0,   "force",         NULL,      "let -o replace a file"},
+    [FLAG_PTXAS]         = {0,   "ptxas",         "PATH",    "the ptxas to run (default: the one on PATH)"},
+    [FLAG_PTXAS_OPTION]  = {0,   "ptxas-option",  "OPT",     "pass OPT to ptxas; may be repeated"},
+    [FLAG_STDIN_NAME]    = {0,   "stdin-name",    "PATH",    "the name of standard input, for \"files\" and findings"},
+    [FLAG_FORMAT]        = {0,   "format",        "FORMAT",  NULL},
+    [FLAG_STRICT]        = {0,   "strict",        NULL,      "fail on warnings too"},
+    [FLAG_JOBS]          = {'j', "jobs",          "N",       "do at most N things at once (default: one for each core)"},
+    [FLAG_HELP]          = {'h', "help",          NULL,      "show this help"},
 };
 /* clang-format on */
 
@@ -59,31 +59,41 @@ static bool takes(const Command *command, Flag flag)
     return (command->flags | BIT(FLAG_HELP)) & BIT(flag);
 }
 
+/* "text, json or sarif". */
 static const char *format_list(Scope *scope, const Command *command)
 {
     Buf list = {.scope = scope};
-    for (Format format = 0; format < FORMAT_COUNT; format++)
-        if (command->formats & BIT(format))
-            buf_printf(&list, "%s%s",
-                       !list.len                         ? ""
-                       : command->formats >> format == 1 ? " or "
-                                                         : ", ",
-                       format_names[format]);
+    for (Format format = 0; format < FORMAT_COUNT; format++) {
+        if (!(command->formats & BIT(format)))
+            continue;
+        bool last = command->formats >> format == 1;
+        if (list.len)
+            buf_puts(&list, last ? " or " : ", ");
+        buf_puts(&list, format_names[format]);
+    }
     return buf_text(&list);
+}
+
+/* "-o, --output FILE". */
+static const char *synopsis(Scope *scope, Flag flag)
+{
+    const char *letter = flags[flag].letter ? format(scope, "-%c,", flags[flag].letter) : "";
+    if (!flags[flag].argument)
+        return format(scope, "%-3s --%s", letter, flags[flag].name);
+    return format(scope, "%-3s --%s %s", letter, flags[flag].name, flags[flag].argument);
 }
 
 void options_print_help(Scope *scope, const Command *command)
 {
+    int width = 0;
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        if (takes(command, flag) && (int)strlen(synopsis(scope, flag)) > width)
+            width = (int)strlen(synopsis(scope, flag));
     printf("usage: ptxpost %s %s\n\n%s\n\n", command->name, command->operands, command->summary);
-    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
-        if (!takes(command, flag))
-            continue;
-        const char *letter = flags[flag].letter ? format(scope, "-%c,", flags[flag].letter) : "";
-        const char *form = format(scope, "%-3s --%s %s", letter, flags[flag].name,
-                                  flags[flag].argument ? flags[flag].argument : "");
-        printf("  %-22s %s\n", form,
-               flags[flag].help ? flags[flag].help : format_list(scope, command));
-    }
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        if (takes(command, flag))
+            printf("  %-*s  %s\n", width, synopsis(scope, flag),
+                   flags[flag].help ? flags[flag].help : format_list(scope, command));
     printf("\nexample:\n  %s\n", command->example);
 }
 
@@ -106,16 +116,21 @@ static Flag find_flag(Scope *scope, const Command *command, Str word)
     usage_error(scope, command, "unknown option '%.*s'", WORD_ARG(word));
 }
 
+static noreturn void refuse_arch(Str name)
+{
+    const char *nearest = target_nearest(name);
+    if (nearest)
+        fail("--arch: unknown architecture '%.*s'; did you mean %s?", WORD_ARG(name), nearest);
+    fail("--arch: unknown architecture '%.*s'; write one such as sm_86", WORD_ARG(name));
+}
+
 static void add_archs(Scope *scope, Options *options, const char *list)
 {
     do {
         Str name = {list, strcspn(list, ",; ")};
         const Target *arch = target_find_typed(name);
-        const char *nearest = arch ? NULL : target_nearest(name);
         if (!arch)
-            fail("--arch: unknown architecture '%.*s'; %s %s%s", WORD_ARG(name),
-                 nearest ? "did you mean" : "write one such as", nearest ? nearest : "sm_86",
-                 nearest ? "?" : "");
+            refuse_arch(name);
         PUSH(scope, options->archs) = arch;
         list += name.len + strspn(list + name.len, ",; ");
     } while (*list);
@@ -156,7 +171,10 @@ static char *const *parse_long(Scope *scope, Options *options, char *const *at)
     Flag flag = find_flag(scope, options->command, (Str){*at, strcspn(*at, "=")});
     if (equals && !flags[flag].argument)
         usage_error(scope, options->command, "--%s takes no value", flags[flag].name);
-    set_flag(scope, options, flag, equals ? equals + 1 : flags[flag].argument ? *++at : "");
+    if (equals)
+        set_flag(scope, options, flag, equals + 1);
+    else
+        set_flag(scope, options, flag, flags[flag].argument ? *++at : "");
     return at;
 }
 
@@ -170,12 +188,12 @@ static char *const *parse_letters(Scope *scope, Options *options, char *const *a
                  flags[flag].name);
     for (const char *c = *at + 1; *c; c++) {
         Flag flag = find_flag(scope, options->command, (Str){(char[]){'-', *c}, 2});
-        set_flag(scope, options, flag,
-                 !flags[flag].argument ? ""
-                 : c[1]                ? c + 1 + (c[1] == '=')
-                                       : *++at);
-        if (flags[flag].argument)
-            break;
+        if (!flags[flag].argument) {
+            set_flag(scope, options, flag, "");
+            continue;
+        }
+        set_flag(scope, options, flag, c[1] ? c + 1 + (c[1] == '=') : *++at);
+        break;
     }
     return at;
 }
