@@ -21,15 +21,19 @@ $ for command in apply check list report tune wrap explain; do
 $ ptxpost check -h
 usage: ptxpost check [-p POLICY] [PATH...]
 
-Lint files or folders; with a policy, also show where they differ from it.
+Lint PTX or binaries; with a policy, also show where they differ from it.
 
-  -p, --policy POLICY    the JSON policy; see ptxpost-policy(5)
-      --arch ARCH        what the module is compiled for (default: its .target)
-      --stdin-name PATH  the name of standard input, for "files" and findings
-      --format FORMAT    text, json, sarif or github
-      --strict           fail on warnings too
-  -j, --jobs N           do at most N things at once (default: one for each core)
-  -h, --help             show this help
+  -p, --policy POLICY     a JSON policy file, or the JSON itself; see ptxpost-policy(5)
+      --verify            also assemble the PTX with ptxas, whose verdict stands
+      --arch LIST         the GPUs, such as sm_80,sm_90 (default: the input's own)
+      --driver V          the code must load under this driver: 535 or cuda-12.2
+      --ptxas PATH        the ptxas to run (default: the one on PATH)
+      --ptxas-option OPT  pass OPT to ptxas; may be repeated
+      --stdin-name PATH   the name of standard input, for "files" and findings
+      --format FORMAT     text, json, sarif or github
+      --strict            fail on warnings too
+  -j, --jobs N            do at most N things at once (default: one for each core)
+  -h, --help              show this help
 
 example:
   ptxpost check --strict --arch sm_80,sm_90 build/
@@ -84,7 +88,7 @@ ptxpost: -i needs the files to change; see 'ptxpost apply --help'
 $ refused apply --ptxas ptxas
 ptxpost: --ptxas is only for --verify; see 'ptxpost apply --help'
 $ refused apply --kernel k
-ptxpost: --kernel only chooses kernels; add --maxnreg, --maxntid, --minnctapersm or --target
+ptxpost: --kernel only chooses kernels; add --maxnreg, --maxntid, --reqntid, --minnctapersm or --target
 $ refused apply --maxnreg 0
 ptxpost: --maxnreg: 0 is out of range; use a whole number from 1 to 255
 $ refused apply --maxnreg -o out.ptx
