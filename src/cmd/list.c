@@ -52,6 +52,12 @@ static void restart(void *context)
     listing->contents.symbols.len = listing->matches.len = 0;
 }
 
+/* Without a known target, a kernel's directives give no cap. */
+static unsigned cap_or(const Kernel *kernel, unsigned otherwise)
+{
+    return kernel->target ? cap_of(kernel->tuning, &kernel->target->chip).registers : otherwise;
+}
+
 static void put_right(Buf *out, uint64_t number, size_t width)
 {
     for (uint64_t rest = number; width > 1 && rest; rest /= 10)
@@ -71,10 +77,7 @@ static void add_row(Listing *listing, const Kernel *kernel)
 {
     Buf *out = &listing->rows.tail, *name = &listing->scratch;
     put_right(out, kernel->place.line, LINE_WIDTH);
-    put_right(out,
-              kernel->target ? cap_of(kernel->tuning, &kernel->target->chip).registers
-                             : REGISTERS_MAX,
-              CAP_WIDTH);
+    put_right(out, cap_or(kernel, REGISTERS_MAX), CAP_WIDTH);
     name->len = 0;
     readable_name(name, kernel->name);
     buf_add(out, STR("  "));
@@ -127,7 +130,8 @@ static void add_ptx_kernel(void *context, const Kernel *kernel)
     if (listing->is_json) {
         char *demangled = full_name(listing->scope, kernel->name);
         json_next_line(&listing->json, 4);
-        describe_kernel(&listing->json, kernel, demangled, listing->run->setup.policy);
+        describe_kernel(&listing->json, kernel, demangled, cap_or(kernel, UNKNOWN),
+                        listing->run->setup.policy);
         end_json_row(listing, demangled);
     } else if (!embedded) {
         add_row(listing, kernel);
@@ -154,6 +158,9 @@ static void list_ptx(Listing *listing, const Image *image)
     listing->outcome = job_run(listing->scope, &job);
     listing->contents.version = listing->outcome.input.version;
     source_close(job.source);
+    /* A library's warnings would bury the few lines about it. They are for `check`. */
+    if (image->artifact->binary && !listing->outcome.findings->errors)
+        listing->outcome.findings = findings_new(listing->scope, &job.setup->policy->lint);
 }
 
 static void list_cubin(Listing *listing, const Image *image)
@@ -235,7 +242,7 @@ static void print_json(Lister *lister, const Listing *listing)
     const Image *image = listing->contents.image;
     json_next_line(json, 2);
     if (image->kind == IMAGE_PTX)
-        describe_ptx(json, image, &listing->outcome, NULL);
+        describe_ptx(json, image, &listing->outcome, NULL, 0);
     else
         describe_cubin(json, image, &listing->cubin);
     json_array(json, "left_out");

@@ -52,7 +52,7 @@ static void begin_kernel(JsonWriter *json, const Row *row, const Policy *policy)
     Kernel kernel = {row_symbol(row), row->place, .tuning = row->tuning, .wanted = &wanted,
                      .target = module->outcome.result.target};
     if (module->image->kind == IMAGE_PTX)
-        describe_kernel(json, &kernel, row->identity->signature, policy);
+        describe_kernel(json, &kernel, row->identity->signature, row->now.cap, policy);
     else
         describe_cubin_kernel(json, &(Cubin){module->arch}, &code, row->identity->signature,
                               &wanted, policy);
@@ -83,7 +83,7 @@ static void begin_module(JsonWriter *json, const Measured *module)
 {
     json_next_line(json, 2);
     if (module->image->kind == IMAGE_PTX)
-        describe_ptx(json, module->image, &module->outcome, module->target);
+        describe_ptx(json, module->image, &module->outcome, module->target, module->toolkit);
     else
         describe_cubin(json, module->image, &(Cubin){module->arch, .toolkit = module->toolkit});
     json_bool(json, "unlinked", module->unlinked);

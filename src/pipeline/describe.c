@@ -1,6 +1,5 @@
 #include "pipeline/describe.h"
 
-#include "base/escape.h"
 #include "binary/artifact.h"
 
 static void put_figure(JsonWriter *json, const char *key, uint64_t figure, bool known)
@@ -44,10 +43,11 @@ static void put_needs(JsonWriter *json, Version version, const char *target, Ver
     json_string(json, "lowest_cuda", lowest ? version_first_cuda(lowest) : NULL);
 }
 
-void describe_ptx(JsonWriter *json, const Image *image, const Outcome *outcome, const Target *arch)
+void describe_ptx(JsonWriter *json, const Image *image, const Outcome *outcome, const Target *arch,
+                  unsigned toolkit)
 {
     const char *embedded_for = image->artifact->binary ? image->arch.text : NULL;
-    begin_module(json, image, arch ? arch->name : embedded_for, 0);
+    begin_module(json, image, arch ? arch->name : embedded_for, toolkit);
     put_needs(json, outcome->result.version, name_of(outcome->result.target), outcome->lowest);
 }
 
@@ -99,12 +99,10 @@ static void put_rules(JsonWriter *json, const Wanted *wanted, const Policy *poli
 }
 
 void describe_kernel(JsonWriter *json, const Kernel *kernel, const char *demangled,
-                     const Policy *policy)
+                     unsigned register_cap, const Policy *policy)
 {
-    const Target *target = kernel->target;
-    begin_kernel(json, kernel->name, demangled, kernel->place.line, name_of(target));
-    put_tuning(json, kernel->tuning,
-               target ? cap_of(kernel->tuning, &target->chip).registers : UNKNOWN);
+    begin_kernel(json, kernel->name, demangled, kernel->place.line, name_of(kernel->target));
+    put_tuning(json, kernel->tuning, register_cap);
     put_rules(json, kernel->wanted, policy);
 }
 
@@ -114,79 +112,4 @@ void describe_cubin_kernel(JsonWriter *json, const Cubin *cubin, const CubinKern
     begin_kernel(json, kernel->symbol, demangled, 0, cubin->arch.text);
     put_tuning(json, &kernel->tuning, kernel->register_cap);
     put_rules(json, wanted, policy);
-}
-
-static void put_key(Buf *out, const char *key)
-{
-    buf_add(out, STR(", \""));
-    buf_puts(out, key);
-    buf_add(out, STR("\": "));
-}
-
-static void put_text(Buf *out, const char *key, const char *text)
-{
-    put_key(out, key);
-    escape_json_field(out, "", text);
-}
-
-static const char *version_text(Scope *scope, Version version)
-{
-    return version ? format(scope, "%u.%u", VERSION_ARG(version)) : NULL;
-}
-
-void module_json(Buf *out, const char *file, const Outcome *outcome)
-{
-    Scope *scope = outcome->findings->scope;
-    buf_puts(out, "{\"file\": ");
-    escape_json(out, str_of(file));
-    put_text(out, "ptx_version", version_text(scope, outcome->result.version));
-    put_text(out, "target", outcome->result.target ? outcome->result.target->name : NULL);
-    put_text(out, "cuda",
-             outcome->result.version ? version_first_cuda(outcome->result.version) : NULL);
-    put_text(out, "lowest_version", version_text(scope, outcome->lowest));
-    put_text(out, "lowest_cuda", outcome->lowest ? version_first_cuda(outcome->lowest) : NULL);
-}
-
-static void put_setting(Buf *out, const KeywordInfo *info, Setting setting)
-{
-    put_key(out, info->feature.name + 1);
-    if (!info->operands) {
-        buf_puts(out, setting.keyword ? "true" : "false");
-    } else if (!setting.keyword) {
-        buf_add(out, STR("null"));
-    } else if (info->operands == 1) {
-        buf_uint(out, setting.value[0]);
-    } else {
-        while (setting.count < info->operands)
-            setting.value[setting.count++] = 1;
-        buf_char(out, '[');
-        setting_put_operands(out, &setting);
-        buf_char(out, ']');
-    }
-}
-
-void kernel_json(Buf *out, const Kernel *kernel, const Policy *policy)
-{
-    buf_puts(out, "{\"name\": ");
-    escape_json(out, str_of(kernel->name));
-    char *name = full_name(out->scope, kernel->name);
-    put_text(out, "demangled", name);
-    release(name);
-    put_key(out, "line");
-    buf_uint(out, kernel->place.line);
-    put_text(out, "target", kernel->target ? kernel->target->name : NULL);
-    for (size_t keyword = 0; keyword < DIRECTIVE_END; keyword++)
-        if (keywords[keyword].settable)
-            put_setting(out, &keywords[keyword], kernel->tuning->of[keyword]);
-    put_key(out, "register_cap");
-    if (kernel->target)
-        buf_uint(out, cap_of(kernel->tuning, &kernel->target->chip).registers);
-    else
-        buf_puts(out, "null");
-    buf_puts(out, ", \"rules\": [");
-    EACH (const size_t, number, kernel->wanted->rules) {
-        buf_puts(out, number == kernel->wanted->rules.at ? "" : ", ");
-        escape_json(out, str_of(policy->rules.at[*number].label));
-    }
-    buf_char(out, ']');
 }

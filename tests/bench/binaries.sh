@@ -1,15 +1,15 @@
 #!/bin/sh
 # binaries.sh BUILD [LIBRARY...]: report and check against cuobjdump, by default on cuSPARSE and
-# cuBLASLt from beside it. Times are medians, with output to a file.
+# cuBLASLt in CUDA_HOME. Times are medians, with output to a file.
 set -eu
 ptxpost=$(cd "$1" && pwd)/ptxpost
 shift
-cuobjdump=$(command -v cuobjdump) || { echo 'binaries: skipped, since cuobjdump is not on PATH'; exit; }
+command -v cuobjdump >/dev/null || { echo 'binaries: skipped, since cuobjdump is not on PATH'; exit; }
 if [ $# = 0 ]; then
-    toolkit=$(dirname "$(realpath "$cuobjdump")")/..
+    toolkit=${CUDA_HOME:-/usr/local/cuda}
     for name in libcusparse.so libcublasLt.so; do
         found=$(find -L "$toolkit/lib" "$toolkit/lib64" -maxdepth 1 -name $name 2>/dev/null | head -n 1)
-        if [ -n "$found" ]; then set -- "$@" "$found"; else echo "binaries: there is no $name"; fi
+        if [ -n "$found" ]; then set -- "$@" "$found"; else echo "binaries: there is no $name in $toolkit"; fi
     done
 fi
 work=$(mktemp -d)
