@@ -24,7 +24,8 @@ const char *words_value(Strings words, const char *name);
 
 /*
  * The indexes of the input files of a program that has too many options to list: "-", and words
- * that end in one of `suffixes` or name a file, unless they follow one of `options`.
+ * that end in one of `suffixes` or name a file, unless they follow one of `options`. A file
+ * with another suffix that follows some other option counts only if nothing else does.
  */
 typedef VEC(size_t) Indexes;
 Indexes words_inputs(Scope *scope, Strings words, Strings suffixes, Strings options);

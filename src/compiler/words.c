@@ -88,22 +88,38 @@ const char *words_value(Strings words, const char *name)
     return text ? text : "";
 }
 
-static bool is_input(const char *word, Strings suffixes)
+static bool looks_like_input(const char *word, Strings suffixes)
 {
     if (word[0] == '-')
         return !word[1];
     EACH (const char *, suffix, suffixes)
         if (str_ends(str_of(word), *suffix))
             return true;
+    return false;
+}
+
+static bool names_file(const char *word)
+{
     struct stat status;
-    return stat(word, &status) == 0 && !S_ISDIR(status.st_mode);
+    return word[0] != '-' && stat(word, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+static bool may_take_value(const char *word)
+{
+    return word[0] == '-' && word[1] && !strchr(word, '=');
 }
 
 Indexes words_inputs(Scope *scope, Strings words, Strings suffixes, Strings options)
 {
-    Indexes inputs = {0};
-    for (size_t i = 1; i < words.len; i++)
-        if (!words_contain(options, words.at[i - 1]) && is_input(words.at[i], suffixes))
+    Indexes inputs = {0}, doubtful = {0};
+    for (size_t i = 1; i < words.len; i++) {
+        const char *word = words.at[i], *before = words.at[i - 1];
+        if (words_contain(options, before))
+            continue;
+        if (looks_like_input(word, suffixes) || (names_file(word) && !may_take_value(before)))
             PUSH(scope, inputs) = i;
-    return inputs;
+        else if (names_file(word))
+            PUSH(scope, doubtful) = i;
+    }
+    return inputs.len ? inputs : doubtful;
 }

@@ -50,7 +50,10 @@ LLVM
 $ wrap llc @options
 ptxpost: cannot wrap llc with a response file; put its options on the command line
 [2]
-$ wrap llc -some-option original k.ll
-ptxpost: cannot tell whether 'original' or 'k.ll' is llc's input; write an option's value as -OPTION=VALUE
+$ wrap llc -some-option original k.ll && images k.s
+.maxntid 64
+.maxnreg 40
+$ wrap llc -some-option host.ll k.ll
+ptxpost: cannot tell whether 'host.ll' or 'k.ll' is llc's input; write an option's value as -OPTION=VALUE
 [2]
 $ ls -A "$TMPDIR"
