@@ -12,9 +12,7 @@ typedef struct {
     bool assembled;   /* by some step of this compile, where budgets are judged */
 } ModuleCopy;
 
-/* Both return an exit status. */
+/* Returns an exit status. */
 int wrap_module(const Orders *orders, const ModuleCopy *copy);
-/* Judges the kernels in the file `cubin` against their budgets. `source` may be NULL. */
-int wrap_judge(const Orders *orders, const char *cubin, const char *source, const char *label);
 
 #endif

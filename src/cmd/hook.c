@@ -1,5 +1,6 @@
 #include "cmd/hook.h"
 
+#include "cmd/wrap_budget.h"
 #include "cmd/wrap_cache.h"
 #include "cmd/wrap_module.h"
 #include "compiler/compile.h"
@@ -71,7 +72,7 @@ static int stand_in_for_ptxas(Hook *hook)
     if (status == EXIT_CLEAN)
         status = run_tool(hook);
     if (status == EXIT_CLEAN && command.output)
-        status = wrap_judge(hook->orders, command.output, order->source, order->label);
+        status = wrap_judge_assembled(hook->orders, command.output, order->source);
     return status;
 }
 
@@ -102,7 +103,7 @@ static int stand_in_for_nvlink(Hook *hook)
     int status = run_tool(hook);
     if (status != EXIT_CLEAN)
         return status;
-    return wrap_judge(hook->orders, words_value(hook->argv, "-o"), NULL, "device link");
+    return wrap_judge_linked(hook->orders, words_value(hook->argv, "-o"));
 }
 
 int hook_main(Scope *scope, char *const *arguments)

@@ -153,9 +153,9 @@ static bool is_temporary(Scope *scope, const Unit *unit)
 static int rewrite_remaining(const Wrapping *wrapping, const Unit *unit)
 {
     Scope *scope = wrapping->compile->scope;
-    const char *path = unit == wrapping->streamed ? wrapping->diverted : unit->path;
     if (!is_generated_ptx(unit) || is_overwritten(wrapping->compile, unit))
         return EXIT_CLEAN;
+    const char *path = unit == wrapping->streamed ? wrapping->diverted : unit->path;
     if ((unit->read || is_temporary(scope, unit)) && access(path, F_OK) != 0)
         return EXIT_CLEAN;
     if (unit->kind == UNIT_ASSEMBLY && !holds_ptx(scope, path)) {

@@ -68,6 +68,18 @@ static void print_new_changes(const Orders *orders, const Spool *log)
     }
 }
 
+static void print_left_out(const Orders *orders, const Job *job, const Outcome *outcome)
+{
+    Scope *scope = orders->scope;
+    const Target *arch = job->arch ? job->arch : outcome->result.target;
+    Strings sentences = policy_left_out(scope, job->setup->policy, job->path, arch);
+    EACH (const char *, sentence, sentences) {
+        const char *notice = format(scope, "%s: %s", job->source->name, *sentence);
+        if (is_news(orders, str_of(notice)))
+            print_notice(scope, notice);
+    }
+}
+
 static const Target *arch_for_when(const Policy *policy, const ModuleCopy *copy)
 {
     const Target *arch = target_find(str_of(copy->arch));
@@ -110,13 +122,10 @@ int wrap_module(const Orders *orders, const ModuleCopy *copy)
     printer_end(&run->printer);
     if (findings_fail(outcome.findings))
         return EXIT_FINDINGS;
-    print_new_changes(orders, &log);
+    if (job.log) {
+        print_left_out(orders, &job, &outcome);
+        print_new_changes(orders, &log);
+    }
     output_commit(job.output);
-    return EXIT_CLEAN;
-}
-
-int wrap_judge(const Orders *orders, const char *cubin, const char *source, const char *label)
-{
-    (void)orders, (void)cubin, (void)source, (void)label;
     return EXIT_CLEAN;
 }

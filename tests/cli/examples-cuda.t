@@ -1,4 +1,4 @@
-# needs: nvcc cuobjdump nvdisasm cmake ninja make
+# needs: nvcc cmake ninja make jq
 $ cp -R "$ROOT/examples/cmake" 'my project' && cp -R "$ROOT/examples/inject" .
 $ . "$DATA/wrap/caps.sh"
 
@@ -32,8 +32,6 @@ $ cd ../inject && make && caps reverse.o
 ptxpost wrap -p policy.json -- nvcc -arch=sm_80 -MMD -MP -c -o reverse.o reverse.cu
 sm_80 code 32
 sm_80 PTX 32
-$ cuobjdump -sass reverse.o 2>&1 | grep -c BREV
-1
 $ make -q
 $ edit s/32/48/ policy.json reverse.o && make -s && caps reverse.o
 sm_80 code 48

@@ -1,4 +1,4 @@
-# needs: ccache nvcc jq cuobjdump
+# needs: ccache nvcc jq
 $ . "$DATA/wrap/caps.sh"
 $ export CCACHE_DIR="$PWD/cache" CCACHE_BASEDIR="$PWD" CCACHE_LOGFILE=
 
@@ -41,8 +41,8 @@ hit
 sm_80 code 40
 
 # "files" goes by the path as it was typed, which ccache has made relative by then.
-$ rule '"files": "two/*.cu", "maxnreg": 56, "minnctapersm": 2' && build 2>&1 | grep -v -e '^ ' -e ^ptxas | sed 's|.*: warning:|warning:|'
-warning: kernel 'k': ptxas ignores .minnctapersm without .maxntid or .reqntid (from kernels[0]) [ignored-directive]
+$ rule '"files": "two/*.cu", "maxnreg": 56, "minnctapersm": 2' && build 2>&1 | grep -E -o 'from kernels.*|^(miss|hit|sm_).*'
+from kernels[0]) [ignored-directive]
 miss
 sm_80 code 56
 

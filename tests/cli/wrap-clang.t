@@ -1,4 +1,4 @@
-# needs: clang ptxas cuobjdump
+# needs: clang ptxas jq
 $ mkdir 'my src' && echo 'extern "C" __attribute__((global)) void k(float *p) { *p *= 2; }' >'my src/a b.cu'
 $ cp 'my src/a b.cu' k.cu
 $ cat >p.json <<'EOF'

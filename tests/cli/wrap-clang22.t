@@ -1,7 +1,7 @@
-# needs: clang-22 nvcc jq cuobjdump
+# needs: clang-22 nvcc jq
 $ . "$DATA/wrap/caps.sh"
 $ toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#. _HERE_=//p')/..
-$ wrap() { ptxpost wrap -v -p p.json -- clang-22 -w --cuda-path="$toolkit" "$@" 2>&1 | sed 's/:[0-9]*: /: /'; }
+$ wrap() { ptxpost wrap -v -p p.json -- clang-22 -w --cuda-path="$toolkit" "$@" 2>&1 | sed '/is left out/d; s/:[0-9]*: /: /'; }
 $ cuda() { wrap -nocudainc -nocudalib -include launch.h --cuda-gpu-arch=sm_80 "$@"; }
 $ cat >launch.h <<'EOF'
 > struct dim3 { unsigned x, y, z; };

@@ -1,4 +1,4 @@
-# needs: nvcc cuobjdump nvdisasm
+# needs: nvcc jq
 $ cp "$DATA/wrap/scale.cu" .
 $ cat >p.json <<'EOF'
 > {"kernels": [{"match": "scale", "when": "sm_80", "maxnreg": 40},
@@ -12,12 +12,12 @@ $ . "$DATA/wrap/caps.sh"
 $ mkdir 'my src' 'my out' && cp scale.cu 'my src/a b.cu'
 $ echo '-gencode arch=compute_80,code=[sm_80,compute_80] -gencode arch=compute_90,code=[sm_90,compute_90]' >options
 $ wrap nvcc -t 2 --options-file options -c 'my src/a b.cu' -o 'my out/a b.o' -MD -MF 'my out/a b.d'
-$ caps 'my out/a b.o' && cuobjdump -ptx 'my out/a b.o' | grep -c 'maxntid 96'
+$ caps 'my out/a b.o' && ptxpost list --format json 'my out/a b.o' | jq -c '[.modules[].kernels[].maxntid[0]]'
 sm_80 code 40
 sm_90 code 56
 sm_80 PTX 40
 sm_90 PTX 56
-2
+[96,96,96,96]
 $ tail -n 1 'my out/a b.d' | sed 's|/.*/||'
     p.json
 
@@ -41,7 +41,7 @@ sm_90 code 56
 # Two sources with one base name, in parallel.
 $ sed s/scale/other/ scale.cu >'my src/scale.cu'
 $ ptxpost wrap -v -p '{"kernels": [{"match": "*", "maxnreg": 32}, {"match": "*", "files": "my src/*", "maxnreg": 64}]}' -- \
->     nvcc -t 2 -arch=sm_80 -lib scale.cu 'my src/scale.cu' -o both.a 2>&1 | sed 's/):[0-9]*:/):/' | sort
+>     nvcc -t 2 -arch=sm_80 -lib scale.cu 'my src/scale.cu' -o both.a 2>&1 | sed -n 's/):[0-9][0-9]*:/):/p' | sort
 my src/scale.cu (PTX): other: added .maxnreg 64 (kernels[1])
 scale.cu (PTX): scale: added .maxnreg 32 (kernels[0])
 
@@ -61,7 +61,7 @@ $ echo 'int main() { return 0; }' >main.cpp
 $ wrap nvcc -arch=sm_80 -dc scale.cu && wrap nvcc -arch=sm_80 -c main.cpp
 $ wrap nvcc -arch=sm_80 -dlink scale.o -o linked.o && caps linked.o
 sm_80 code 40
-$ wrap nvcc -arch=sm_80 scale.o main.o -o program && caps program | grep sm_80
+$ wrap nvcc -arch=sm_80 scale.o main.o -o program && caps program | grep 'sm_80 code'
 sm_80 code 40
 
 # Errors are the compiler's own.

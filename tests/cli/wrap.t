@@ -8,6 +8,7 @@ $ cat >p.json <<'EOF'
 # "files" goes by the source, and a rule for another file's kernel is no finding. What holds for
 # both the machine code and the embedded PTX is said once.
 $ wrap --strict -v -- nvcc -code=sm_80,compute_80 k.cu && images
+ptxpost: k.cu (PTX): kernels[1] ("k") is left out: "files" is "src/*", and the path is k.cu
 k.cu (PTX):4: k: added .maxnreg 40 (kernels[0])
 code for sm_80
 .maxnreg 40
@@ -27,8 +28,14 @@ $ cat >when.json <<'EOF'
 >              {"match": "k", "when": "sm_89", "maxnreg": 48}]}
 > EOF
 $ POLICY=when.json wrap -v nvcc -code=sm_86,sm_89,compute_80 --keep k.cu && images && images kept.ptx
+ptxpost: k.cu (PTX, sm_86): kernels[0] ("k") is left out: "when" is sm_80, and the target is sm_86
+ptxpost: k.cu (PTX, sm_86): kernels[2] ("k") is left out: "when" is sm_89, and the target is sm_86
 k.cu (PTX, sm_86):4: k: added .maxnreg 40 (kernels[1])
+ptxpost: k.cu (PTX, sm_89): kernels[0] ("k") is left out: "when" is sm_80, and the target is sm_89
+ptxpost: k.cu (PTX, sm_89): kernels[1] ("k") is left out: "when" is sm_86, and the target is sm_89
 k.cu (PTX, sm_89):4: k: added .maxnreg 48 (kernels[2])
+ptxpost: k.cu (PTX, sm_80): kernels[1] ("k") is left out: "when" is sm_86, and the target is sm_80
+ptxpost: k.cu (PTX, sm_80): kernels[2] ("k") is left out: "when" is sm_89, and the target is sm_80
 k.cu (PTX, sm_80):4: k: added .maxnreg 32 (kernels[0])
 code for sm_86
 .maxnreg 40
@@ -60,6 +67,7 @@ $ POLICY=old.json wrap nvcc -code=sm_80,compute_80 new.cu 2>&1 | grep -o '\[.*\]
 
 # PTX that is given is rewritten for each tool, and stays as it is.
 $ cp k.cu given.ptx && wrap -v nvcc -code=sm_80,compute_80 given.ptx && images && cmp k.cu given.ptx
+ptxpost: given.ptx: kernels[1] ("k") is left out: "files" is "src/*", and the path is given.ptx
 given.ptx:4: k: added .maxnreg 40 (kernels[0])
 code for sm_80
 .maxnreg 40

@@ -1,10 +1,7 @@
-# caps FILE: the register caps in its machine code and in its embedded PTX.
+# shellcheck shell=sh
+# caps FILE: the register caps in its machine code, and then those in its embedded PTX.
 caps() {
-    cuobjdump -elf "$1" | awk '
-        match($0, /sm=[0-9]+/) { arch = substr($0, RSTART + 3, RLENGTH - 3) }
-        /EIATTR_MAXREG_COUNT/ { wanted = 1 }
-        wanted && /Value:/ { print arch, $2; wanted = 0 }' |
-        while read -r arch cap; do echo "sm_$arch code $((cap))"; done
-    cuobjdump -ptx "$1" 2>/dev/null |
-        awk '/^\.target/ { arch = $2 } /^\.maxnreg/ { print arch, "PTX", $2 }'
+    ptxpost list --format json "$1" | jq -r '.modules as $all
+        | ($all[] | select(.kind == "machine") | "\(.arch) code \(.kernels[].register_cap)"),
+          ($all[] | select(.kind == "ptx") | "\(.arch) PTX \(.kernels[].maxnreg)")'
 }
