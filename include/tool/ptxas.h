@@ -2,7 +2,7 @@
 #ifndef TOOL_PTXAS_H
 #define TOOL_PTXAS_H
 
-#include "diag/finding.h"
+#include "base/scope.h"
 #include "isa/target.h"
 
 typedef struct {
@@ -22,11 +22,8 @@ const Target *ptxas_arch(const Ptxas *ptxas, const Target *target, const Target 
 
 typedef struct {
     bool accepted;
-    bool unlinked; /* it was assembled with -c, so linking may raise its figures */
-    /* The functions for which ptxas refused it without -c. It stops at the first, so there may be
-     * more. */
-    Strings unresolved;
-    Str needs_linking; /* why ptxas refused it without -c; empty if it did not */
+    bool unlinked;     /* it was assembled with -c, so linking may raise its figures */
+    Str needs_linking; /* why ptxas refused it without -c, such as a missing function; or empty */
     Str output;        /* with the figures of -v */
     Str cubin;         /* empty if ptxas wrote none */
 } Assembly;
@@ -35,8 +32,5 @@ typedef struct {
  * old. */
 Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, const Target *arch,
                         bool unlinked);
-/* Turns the errors in a refused assembly into findings about `file`, or about its `rewritten` form.
- */
-void ptxas_diagnose(Assembly assembly, const char *file, bool rewritten, Findings *findings);
 
 #endif

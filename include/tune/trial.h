@@ -1,38 +1,51 @@
-/* Building, assembling and timing the candidates of a kernel. */
+/* Building and assembling the candidates of a kernel. */
 #ifndef TUNE_TRIAL_H
 #define TUNE_TRIAL_H
 
-#include "pipeline/module_index.h"
+#include "binary/image.h"
+#include "io/stamp.h"
 #include "tool/ptxas.h"
 #include "tune/search.h"
 
-/* What the trials on one module share. */
+/* One PTX module, as it is built for one architecture. */
 typedef struct {
-    Job job; /* on a source that threads may read at once */
-    const ModuleIndex *survey;
-    const Ptxas *ptxas;
-    const Target *arch;
-    bool unlinked; /* the whole module needs ptxas -c, which changes the figures */
-} Bench;
+    const Image *image;
+    const Image *cubin;   /* what the build made of it, or NULL */
+    const char *path;     /* for the "files" of a rule */
+    const char *copy;     /* a temporary file with its text, if it came from a pipe */
+    Stamp stamp;          /* of its file, before that was first read */
+    const Target *target; /* of the PTX */
+    const Target *arch;   /* that ptxas is given */
+    const Target *when;   /* that its rules name: `arch`, unless ptxas lacks the module's target */
+    const char *file;     /* a temporary file with the module as the policy leaves it */
+    bool unlinked;        /* it is assembled with -c, which changes the figures */
+} Variant;
 
+/* One kernel of a variant. */
 typedef struct {
-    const char *name;
-    size_t kernel; /* its number in the index */
+    Variant *variant;
+    const char *symbol;
+    size_t number; /* among the module's kernels */
+    Place place;
     Tuning tuning;
     Launch launch;
-    const char *pattern; /* a glob that matches no other kernel of the module */
-    const char *skipped; /* why it is not tuned; or NULL */
-    const char *module;  /* a temporary file with just this kernel; NULL for the whole module */
+    Measurement rank;          /* what --sort goes by */
+    const PolicyRule *earlier; /* the rule that an earlier run wrote for it, or NULL */
+    bool carries_tuned_cap;    /* the input seems to have been built with such a rule */
+    const char *skipped;       /* why it is not tuned; or NULL */
+    const char *file;          /* the smallest module that gives the kernel the same code */
     Candidates candidates;
-    const Candidate *choice;
+    const Candidate *choice; /* NULL unless it has been tuned */
 } Trial;
 
-/* Sets `module`, where a module of its own gives the kernel the same code, or else `skipped`. */
-void trial_extract(Scope *scope, const Bench *bench, Trial *trial);
-/* Sets the candidate's reading, or its refusal, on `scope`. */
-void trial_assemble(Scope *scope, const Bench *bench, const Trial *trial, Candidate *candidate);
-/* Times a shell command on each candidate that can launch and spills at most `max_spill`. */
-void trial_time(Scope *scope, const Bench *bench, Trial *trial, const char *command,
-                unsigned max_spill);
+typedef VEC(Trial *) Trials;
+
+/* Given the variant's `file`, sets each trial's `file` or `skipped`, and the variant's `unlinked`.
+ */
+void trials_extract(Scope *scope, Variant *variant, Trials trials);
+/* Writes `module` with the candidate's cap. Returns its path, or NULL and sets the refusal. */
+const char *trial_write(Scope *scope, const Trial *trial, const char *module, Candidate *candidate);
+/* Sets the candidate's measurement, or else its refusal, which belongs to `scope`. */
+void trial_assemble(Scope *scope, const Ptxas *ptxas, const Trial *trial, Candidate *candidate);
 
 #endif

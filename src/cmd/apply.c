@@ -1,5 +1,6 @@
 #include "cmd/apply_split.h"
 
+#include "base/escape.h"
 #include "io/stamp.h"
 #include "rewrite/diff.h"
 
@@ -43,6 +44,17 @@ static Job open_job(Scope *scope, const Apply *apply, size_t index)
     return job;
 }
 
+static void log_left_out(Scope *scope, const Job *job, const Target *target)
+{
+    Strings sentences = policy_left_out(scope, job->setup->policy, job->path, target);
+    EACH (const char *, sentence, sentences) {
+        Buf line = {.scope = scope};
+        escape_terminal(&line, str_of(format(scope, "%s: %s", job->source->name, *sentence)));
+        buf_char(&line, '\n');
+        spool_write(job->log, buf_str(&line));
+    }
+}
+
 static void apply_file(Task *task, void *context)
 {
     const Apply *apply = context;
@@ -63,6 +75,8 @@ static void apply_file(Task *task, void *context)
     else
         result->outcome = verify_job(scope, apply->ptxas, &job, &result->notices);
     bool good = !findings_fail(result->outcome.findings);
+    if (job.log && !flags[FLAG_SPLIT] && result->outcome.complete)
+        log_left_out(scope, &job, result->outcome.result.target);
     if (good && job.edits)
         diff_write(scope, job.source, &edits, &result->diff);
     /* Otherwise the output could be part old and part new, and validated as neither. */

@@ -1,11 +1,13 @@
-#include "cmd/run.h"
-
-#include "tune/tune_output.h"
+#include "cmd/tune_kernels.h"
+#include "cmd/tune_policy.h"
+#include "cmd/tune_variants.h"
+#include "tune/chart.h"
+#include "tune/selection.h"
+#include "tune/timing.h"
 
 #include <limits.h>
-#include <sys/stat.h>
 
-enum { USUAL_THREADS = 256 };
+enum { ASSUMED_THREADS = 256 };
 
 typedef struct {
     Trial *trial;
@@ -14,230 +16,241 @@ typedef struct {
 
 typedef struct {
     Run *run;
-    Bench bench;
-    Launch launch;
+    const Ptxas *ptxas;
     const char *command; /* of --run */
     unsigned max_spill;
-    VEC(Glob) globs;
-    KernelName *name;
-    Strings kernels; /* all of the module's */
-    Trials trials;
-    VEC(Attempt) attempts;
+    bool exhaustive; /* every candidate is assembled, even one that cannot win */
     FILE *chart;
+    Trials trials;
+    Namesakes namesakes;
+    VEC(Trials) by_variant;
+    VEC(Attempt) attempts; /* those that depend on no other, and so run side by side */
     bool assumed_threads;
 } Tuner;
 
-static void on_kernel(void *context, const Kernel *kernel)
+/* What a task leaves in the scope that it returns lasts as long as the run. */
+static void keep_result(Task *task, void *tuner)
 {
-    Tuner *t = context;
-    Scope *scope = t->run->scope;
-    const char *name = copy_str(scope, str_of(kernel->name));
-    PUSH(scope, t->kernels) = name;
-    name_set(t->name, name);
-    bool selected = !t->globs.len;
-    EACH (const Glob, glob, t->globs)
-        selected = selected || glob_matches(glob, t->name);
-
-    if (selected)
-        PUSH(scope, t->trials) = (Trial){name, t->kernels.len - 1, *kernel->tuning, t->launch};
+    if (task->error)
+        fail("%s", task->error);
+    scope_move(task->result, ((Tuner *)tuner)->run->scope);
 }
 
-/* Threads need a file that each can open. */
-static const char *as_file(Scope *scope, Source *source, const char *path)
-{
-    if (source->seekable && strcmp(path, "-") != 0)
-        return path;
-    Output *copy = output_into(scope, temp_file(scope, ".ptx"));
-    source->reread = true;
-    source_copy(source, 0, UINT64_MAX, output_writer(copy));
-    return output_finish(copy)->path;
-}
-
-static noreturn void refuse_selection(const Tuner *t, const char *file)
+static void group_by_variant(Tuner *t)
 {
     Scope *scope = t->run->scope;
-    if (!t->kernels.len)
-        fail("there are no kernels in '%s'", file);
-    Nearest nearest = {.word = str_of(t->run->options->kernels.at[0])};
-    EACH (const char *, kernel, t->kernels) {
-        Buf name = {.scope = scope};
-        nearest_offer(&nearest, demangle(&name, *kernel, NAME_BARE) ? buf_text(&name) : *kernel);
+    Map seen = MAP(scope, char);
+    EACH (Trial *, trial, t->trials) {
+        if ((*trial)->skipped)
+            continue;
+        bool added;
+        void *record =
+            map_add(&seen, digest_with((Digest){0}, (uintptr_t)(*trial)->variant), &added);
+        if (added)
+            PUSH(scope, t->by_variant) = (Trials){0};
+        PUSH(scope, t->by_variant.at[map_number(&seen, record)]) = *trial;
     }
-    fail("--kernel '%.100s' matches no kernel in '%s'; %s%.200s%s", nearest.word.ptr, file,
-         nearest.best ? "did you mean '" : "'ptxpost list' shows their names",
-         nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
-}
-
-/* Returns false if the module has errors. */
-static bool survey_module(Tuner *t)
-{
-    Run *run = t->run;
-    Scope *scope = run->scope;
-    Bench *bench = &t->bench;
-    Job job = bench->job = run_job(run, scope, 0);
-    bench->job.path = as_file(scope, job.source, job.path);
-    job.observer = (Observer){.kernel = on_kernel, .context = t};
-    bench->survey = index_module(scope, &job);
-    if (!run_take(run, &bench->survey->outcome))
-        return false;
-    if (!t->trials.len)
-        refuse_selection(t, job.source->name);
-    Archs archs = run->setup.archs;
-    bench->arch = ptxas_arch(bench->ptxas, bench->survey->outcome.input.target,
-                             archs.len ? archs.at[0] : NULL);
-    bench->unlinked = index_needs_linking(scope, bench->survey, job.source);
-    tune_name_kernels(scope, t->trials, t->kernels);
-
-    return true;
 }
 
 static void extract(Task *task, void *context)
 {
     const Tuner *t = context;
-    task->result = scope_child(&task->scope);
-    trial_extract(task->result, &t->bench, &t->trials.at[task->index]);
+    Trials trials = t->by_variant.at[task->index];
+    Scope *kept = task->result = scope_child(&task->scope);
+    variant_write(t->run, kept, trials.at[0]->variant);
+    trials_extract(kept, trials.at[0]->variant, trials);
 }
 
-static void stop_on_failure(const Task *task)
+static void plan_attempts(Tuner *t, Trial *trial)
 {
-    if (task->error)
-        fail("%s", task->error);
-}
-
-static void plan_attempts(Task *task, void *context)
-{
-    Tuner *t = context;
     Scope *scope = t->run->scope;
-    Trial *trial = &t->trials.at[task->index];
-    stop_on_failure(task);
-    scope_move(task->result, scope);
-    const Setting *bound = tuning_bound(&trial->tuning);
-    if (!bound && !trial->launch.threads) {
-        trial->launch.threads = USUAL_THREADS;
+    const Target *arch = trial->variant->arch;
+    if (!tuning_bound(&trial->tuning) && !trial->launch.threads) {
+        trial->launch.threads = ASSUMED_THREADS;
         t->assumed_threads = true;
     }
-    unsigned threads = bound ? (unsigned)min_size(setting_product(bound), BLOCK_THREADS_MAX)
-                             : trial->launch.threads;
-    if (trial->skipped)
-        tune_print_chart(&task->scope, trial, t->bench.arch, t->chart);
-    else
-        trial->candidates = search_candidates(scope, &trial->tuning, t->bench.arch, threads);
-    EACH (Candidate, candidate, trial->candidates)
-        PUSH(scope, t->attempts) = (Attempt){trial, candidate};
+    unsigned threads = measurement_of(&(Resources){0}, &trial->tuning, arch, trial->launch).threads;
+    trial->candidates = search_candidates(scope, &trial->tuning, arch, threads);
+    for (size_t i = 0; i < (t->exhaustive ? trial->candidates.len : 1); i++)
+        PUSH(scope, t->attempts) = (Attempt){trial, &trial->candidates.at[i]};
 }
 
 static void assemble(Task *task, void *context)
 {
     const Tuner *t = context;
     Attempt attempt = t->attempts.at[task->index];
-    trial_assemble(&task->scope, &t->bench, attempt.trial, attempt.candidate);
+    task->result = scope_child(&task->scope);
+    trial_assemble(task->result, t->ptxas, attempt.trial, attempt.candidate);
 }
 
-static void choose(Tuner *t, Scope *scope, Trial *trial)
+static void search(Task *task, void *context)
 {
-    const Candidate *as_is = trial->candidates.at;
-    if (as_is->refusal) {
-        Findings *findings = findings_new(scope, &t->run->setup.policy->lint);
-        Place place = index_kernel_place(t->bench.survey, trial->kernel, t->bench.job.source);
-        place.subject.kernel = trial->name;
-        diagnose(findings, RULE_PTXAS_ERROR, place, "%s", as_is->refusal);
-        printer_add(&t->run->printer, findings);
+    const Tuner *t = context;
+    Trial *trial = t->trials.at[task->index];
+    task->result = scope_child(&task->scope);
+    if (t->exhaustive || trial->skipped || !trial->candidates.at->measurement.taken)
         return;
-    }
-    if (t->command)
-        trial_time(scope, &t->bench, trial, t->command, t->max_spill);
-    trial->choice = t->command ? search_by_time(trial->candidates)
-                               : search_by_occupancy(trial->candidates, t->max_spill);
-    if (t->command && !trial->choice->timed)
-        fail("the --run command failed on every candidate for '%.100s'; try it by hand, with "
-             "PTXPOST_PTX set",
-             trial->name);
-    tune_print_chart(scope, trial, t->bench.arch, t->chart);
+    for (Candidate *next;
+         (next = search_next(trial->candidates, trial->variant->arch, t->max_spill));)
+        trial_assemble(task->result, t->ptxas, trial, next);
 }
 
-static void take_attempt(Task *task, void *context)
+static void report_refusal(Run *run, Scope *scope, const Trial *trial)
+{
+    Findings *findings = findings_new(scope, &run->setup.policy->lint);
+    diagnose(findings, RULE_PTXAS_ERROR, trial->place, "%s", trial->candidates.at->refusal);
+    run_print(run, findings);
+}
+
+static void choose_by_time(const Tuner *t, Scope *scope, Trial *trial)
+{
+    trial_time(scope, trial, t->command, t->max_spill);
+    trial->choice = search_by_time(trial->candidates);
+    if (!trial->choice->timed)
+        fail("the --run command failed on every candidate for '%.100s' (%s); try it by hand, with "
+             "PTXPOST_PTX set",
+             trial->symbol, trial->choice->refusal);
+}
+
+/* With --run the search has nothing to do, so no ptxas disturbs the timing. */
+static void choose(Task *task, void *context)
 {
     Tuner *t = context;
-    Attempt attempt = t->attempts.at[task->index];
-    Candidate *candidate = attempt.candidate;
-    stop_on_failure(task);
-    if (candidate->refusal)
-        candidate->refusal = copy_str(t->run->scope, str_of(candidate->refusal));
-    /* Timing waits until ptxas has left the cores alone. */
-    if (!t->command &&
-        candidate == &attempt.trial->candidates.at[attempt.trial->candidates.len - 1])
-        choose(t, &task->scope, attempt.trial);
+    Trial *trial = t->trials.at[task->index];
+    const Candidate *as_is = trial->candidates.at;
+    keep_result(task, t);
+    if (!trial->skipped && as_is->unknown)
+        trial->skipped = as_is->refusal;
+    if (!trial->skipped && as_is->refusal) {
+        report_refusal(t->run, &task->scope, trial);
+        return;
+    }
+    if (!trial->skipped && t->command)
+        choose_by_time(t, &task->scope, trial);
+    else if (!trial->skipped)
+        trial->choice = search_by_occupancy(trial->candidates, t->max_spill);
+    bool one_module = t->run->images.len == 1;
+    chart_print(&task->scope, trial, !one_module, t->chart);
 }
 
-static void print_summary(const Tuner *t, const char *output)
+static void select_trials(Tuner *t, KernelList kernels, SortKey key, size_t top)
 {
-    size_t rules_written = 0;
-    EACH (const Trial, trial, t->trials)
-        rules_written += trial->choice && trial->choice->kind != CAP_AS_IS;
+    Scope *scope = t->run->scope;
+    const char *const *flags = t->run->options->value;
+    t->trials = kernels.trials;
+    trials_drop_outdated(scope, &t->trials);
+    if (flags[FLAG_SORT] || flags[FLAG_TOP])
+        trials_rank(scope, &t->trials, key, top);
+    t->namesakes = namesakes_new(scope);
+    EACH (const char *, symbol, kernels.symbols)
+        namesakes_add(&t->namesakes, *symbol);
+    EACH (Trial *, trial, t->trials) {
+        if (!namesakes_glob(scope, &t->namesakes, (*trial)->symbol))
+            (*trial)->skipped = "a rule for it would also match a C++ kernel of the same name";
+        if (t->command && (*trial)->variant->arch->sm != t->trials.at[0]->variant->arch->sm)
+            fail("--run measures one GPU, but there is code for several; name it with --arch");
+    }
+}
+
+static void run_trials(Tuner *t)
+{
+    Scope *scope = t->run->scope;
+    unsigned jobs = run_jobs(t->run);
+    group_by_variant(t);
+    pool_run(scope, &(Work){t->by_variant.len, jobs, "extracting", extract, keep_result, t});
+    EACH (Trial *, trial, t->trials)
+        if (!(*trial)->skipped)
+            plan_attempts(t, *trial);
+    pool_run(scope, &(Work){t->attempts.len, jobs, "assembling", assemble, keep_result, t});
+    pool_run(scope, &(Work){t->trials.len, jobs, "searching", search, choose, t});
+}
+
+/* `apply` goes by a module's target, where `wrap` knows what the module is built for. */
+static void print_retarget_advice(const Tuner *t, CapRules cap_rules)
+{
+    EACH (const CapRule, rule, cap_rules) {
+        const Variant *variant = rule->trial->variant;
+        if (!rule->match || variant->image->artifact->binary || !variant->target ||
+            variant->target == variant->when)
+            continue;
+        fprintf(t->chart,
+                "A rule for %s reaches PTX for %s only under 'ptxpost wrap', or with 'apply "
+                "--target %s'.\n",
+                variant->when->name, variant->target->name, variant->when->name);
+        return;
+    }
+}
+
+static void print_summary(const Tuner *t, CapRules cap_rules)
+{
+    Scope *scope = t->run->scope;
+    Map kernels = MAP(scope, char), gaining = MAP(scope, char);
+    EACH (Trial *, trial, t->trials)
+        map_add(&kernels, kernel_copy_key(scope, (*trial)->symbol), NULL);
+    EACH (const CapRule, rule, cap_rules)
+        if (rule->match)
+            map_add(&gaining, kernel_copy_key(scope, rule->trial->symbol), NULL);
     if (t->assumed_threads)
         fprintf(t->chart,
                 "Kernels without a thread bound were taken to have %d threads; set that with "
-                "--threads.\n",
-                USUAL_THREADS);
+                "--threads, or with \"launch\" in a policy.\n",
+                ASSUMED_THREADS);
     fputs(t->command ? "Times are medians of five runs; lower is taken to be better.\n"
                      : "This is a static estimate: more occupancy is not always faster. Measure "
                        "with --run.\n",
           t->chart);
-    fprintf(t->chart, "%zu of %zu kernel%s would gain from a rule%s\n", rules_written,
-            t->trials.len, plural(t->trials.len),
-            rules_written && !output ? "; write the policy with -o FILE." : ".");
+    print_retarget_advice(t, cap_rules);
+    bool unwritten = gaining.len && !tune_destination(t->run->options);
+    fprintf(t->chart, "%zu of %zu kernel%s would gain from a rule%s\n", gaining.len, kernels.len,
+            plural(kernels.len), unwritten ? "; write the policy with -o FILE." : ".");
 }
 
-static void refuse_existing(const Options *options)
+static void conclude(const Tuner *t, TunedPolicy *policy)
 {
-    const char *path = options->value[FLAG_OUTPUT];
-    struct stat status;
-    if (path && !options->value[FLAG_FORCE] && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-        S_ISREG(status.st_mode))
-        fail("'%s' exists; add --force to replace it", path);
+    Scope *scope = t->run->scope;
+    Strings notices = {0};
+    CapRules chosen = cap_rules(scope, t->trials, &t->namesakes, &notices);
+    EACH (const char *, notice, notices)
+        print_notice(scope, *notice);
+    print_summary(t, chosen);
+    if (tune_destination(t->run->options))
+        tune_save(t->run, policy, chosen);
 }
 
 static int run_tune(Scope *scope, const Options *options)
 {
-    const char *output = options->value[FLAG_OUTPUT];
-    if (options->operands.len > 1)
-        usage_error(scope, options->command, "tune takes one module");
-    refuse_existing(options);
-    Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);
-    Tuner t = {run, .launch = run_launch(run), .command = options->value[FLAG_RUN],
-               .name = name_new(scope)};
+    const char *const *flags = options->value;
+    TunedPolicy *policy;
+    Tuner t = {tune_begin(scope, options, &policy), .command = flags[FLAG_RUN],
+               .exhaustive = flags[FLAG_RUN] || flags[FLAG_ALL]};
     /* A measurement knows better than a rule of thumb about spills. */
     t.max_spill = options_number(options, FLAG_MAX_SPILL, 0, INT_MAX, t.command ? INT_MAX : 0);
-    t.chart = output && strcmp(output, "-") == 0 ? stderr : stdout;
-    t.bench.ptxas = ptxas_open(scope, options->value[FLAG_PTXAS]);
-    EACH (const char *, text, options->kernels) {
-        Glob glob = glob_compile(scope, *text);
-        PUSH(scope, t.globs) = glob;
-    }
-    run_find_inputs(run, false);
-    if (!survey_module(&t))
-        return run_end(run);
-    pool_run(scope, &(Work){t.trials.len, run_jobs(run), "extracting", extract, plan_attempts, &t});
-    pool_run(scope,
-             &(Work){t.attempts.len, run_jobs(run), "assembling", assemble, take_attempt, &t});
-    EACH (Trial, trial, t.trials)
-        if (t.command && trial->candidates.len)
-            choose(&t, scope, trial);
-    if (run->printer.failed)
-        return run_end(run);
-    print_summary(&t, output);
-    refuse_existing(options); /* again: tuning can take long */
-    if (output)
-        output_save(scope, output, tune_policy_text(scope, t.trials, t.bench.arch));
-    return run_end(run);
+    t.chart = flags[FLAG_OUTPUT] && strcmp(flags[FLAG_OUTPUT], "-") == 0 ? stderr : stdout;
+    SortKey key = flags[FLAG_SORT] ? sort_key_parse(flags[FLAG_SORT]) : SORT_SPILLS;
+    size_t top = options_number(options, FLAG_TOP, 1, INT_MAX, INT_MAX);
+    run_find_images(t.run);
+    tune_check_destination(t.run);
+    if (t.run->troubled || t.run->printer.failed)
+        return run_end(t.run);
+    t.ptxas =
+        ptxas_with_options(scope, ptxas_open(scope, flags[FLAG_PTXAS]), options->ptxas_options);
+    KernelList kernels = tune_find_kernels(t.run, t.ptxas, policy);
+    if (!kernels.trials.len)
+        return run_end(t.run);
+    select_trials(&t, kernels, key, top);
+    run_trials(&t);
+    if (!t.run->printer.failed)
+        conclude(&t, policy);
+    return run_end(t.run);
 }
 
 const Command tune_command = {
     "tune",
     run_tune,
-    "[FILE] [-o POLICY]",
+    "[PATH...] [-o POLICY | --update POLICY]",
     "Search for the best register caps, and write them as a policy.",
-    MEASURING_FLAGS | BIT(FLAG_KERNEL) | BIT(FLAG_MAX_SPILL) | BIT(FLAG_RUN) | BIT(FLAG_OUTPUT) |
-        BIT(FLAG_FORCE) | BIT(FLAG_JOBS),
+    MEASURING_FLAGS | BIT(FLAG_POLICY) | BIT(FLAG_STDIN_NAME) | BIT(FLAG_KERNEL) | BIT(FLAG_SORT) |
+        BIT(FLAG_TOP) | BIT(FLAG_ALL) | BIT(FLAG_MAX_SPILL) | BIT(FLAG_RUN) | BIT(FLAG_OUTPUT) |
+        BIT(FLAG_UPDATE) | BIT(FLAG_FORCE) | BIT(FLAG_JOBS),
     0,
-    "ptxpost tune blur.ptx --kernel 'blur*' --threads 256 -o policy.json"};
+    "ptxpost tune --top 10 --threads 256 libblur.a --update policy.json"};

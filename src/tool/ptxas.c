@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-enum { ERRORS_SHOWN_MAX = 20 };
-
 static Ending run(Scope *scope, Strings argv)
 {
     Ending ending =
@@ -126,18 +124,6 @@ static Str linking_error(Scope *scope, const Ptxas *ptxas, Str output)
     return STR("");
 }
 
-static Strings unresolved_functions(Scope *scope, Str output)
-{
-    static const char phrase[] = "Unresolved extern function '";
-    Strings names = {0};
-    for (const char *at = output.ptr; (at = strstr(at, phrase));) {
-        at += strlen(phrase);
-        const char *name = copy_str(scope, (Str){at, strcspn(at, "'\n")});
-        PUSH(scope, names) = name;
-    }
-    return names;
-}
-
 static bool asks_for_unlinked(const Ptxas *ptxas)
 {
     EACH (const char *, option, ptxas->options)
@@ -170,39 +156,5 @@ Assembly ptxas_assemble(Scope *scope, const Ptxas *ptxas, const char *path, cons
         return first;
     Assembly second = assemble_once(scope, ptxas, path, arch, true);
     second.needs_linking = reason;
-    second.unresolved = unresolved_functions(scope, first.output);
     return second;
-}
-
-/* "ptxas FILE, line 7; error   : TEXT", or without the file and line. */
-static bool flag_error(Str line, const char *file, Findings *findings)
-{
-    const char *kind = str_find(line, " error   : ");
-    kind = kind ? kind : str_find(line, " fatal   : ");
-    if (!kind || str_find(line, "aborted due to errors"))
-        return false;
-    Str text = str_trim(str_after(line, (size_t)(kind - line.ptr) + strlen(" error   : ")));
-    const char *number = str_find(str_first(line, (size_t)(kind - line.ptr)), ", line ");
-    number = number ? number + 1 : str_find(text, " line "); /* "... encountered on line 7" */
-    Place place = {.file = file, .line = 1, .column = 1};
-    if (number) {
-        number += strlen(" line ");
-        str_to_uint((Str){number, strspn(number, "0123456789")}, &place.line);
-        place.line += !place.line;
-    }
-    diagnose(findings, RULE_PTXAS_ERROR, place, "ptxas: %.*s", (int)min_size(text.len, 500),
-             text.ptr);
-    return true;
-}
-
-void ptxas_diagnose(Assembly assembly, const char *file, bool rewritten, Findings *findings)
-{
-    size_t count = 0;
-    file = rewritten ? format(findings->scope, "%s (rewritten)", file) : file;
-    for (Str rest = assembly.output; rest.len && count < ERRORS_SHOWN_MAX;)
-        count += flag_error(str_cut(&rest, '\n'), file, findings);
-    if (!count)
-        diagnose(findings, RULE_PTXAS_ERROR, (Place){.file = file, .line = 1, .column = 1},
-                 "ptxas failed: %.500s",
-                 assembly.output.len ? assembly.output.ptr : "it gave no reason");
 }

@@ -1,7 +1,6 @@
 #include "tune/search.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <math.h>
 
 /* A gain smaller than this is not worth a rule, however steady the timings. */
 static const double LEAST_GAIN = 0.01;
@@ -14,8 +13,8 @@ Candidates search_candidates(Scope *scope, const Tuning *tuning, const Target *a
     if (tuning->of[KW_MAXNREG].keyword)
         PUSH(scope, candidates) = (Candidate){CAP_NONE};
     Cap cap = cap_of(tuning, &arch->chip);
-    /* Above what .minnctapersm implies, a cap has no effect. */
-    unsigned top = cap.blocks_honoured ? cap.implied : REGISTERS_MAX;
+    /* Above what the directives imply, a cap has no effect or breaks the promise of the bound. */
+    unsigned top = cap.bound_honoured ? cap.implied : REGISTERS_MAX;
     for (unsigned most = 0; top >= arch->chip.min_registers; top--) {
         unsigned blocks = occupancy_of(arch, (Demand){threads, top}).blocks;
         if (blocks > most)
@@ -31,6 +30,64 @@ Tuning candidate_tuning(const Candidate *candidate, Tuning tuning)
         tuning.of[KW_MAXNREG] =
             candidate->kind == CAP_SET ? (Setting){KW_MAXNREG, 1, {candidate->cap}} : (Setting){0};
     return tuning;
+}
+
+static bool fits(const Candidate *candidate, unsigned max_spill)
+{
+    const Measurement *measurement = &candidate->measurement;
+    return measurement->taken && resources_spills(&measurement->figures) <= max_spill;
+}
+
+/* The blocks that the kernel would have if it used all of `cap`. */
+static unsigned blocks_at(const Measurement *as_is, const Target *arch, unsigned cap)
+{
+    Measurement capped = *as_is;
+    capped.figures.registers = cap;
+    measurement_relaunch(&capped, arch, THREADS_GIVEN, as_is->threads);
+    return capped.occupancy.blocks;
+}
+
+/* Whether `cap`, with which the kernel would have `blocks`, could improve on it as it is. */
+static bool could_win(const Candidate *as_is, unsigned cap, unsigned blocks, unsigned max_spill)
+{
+    const Measurement *now = &as_is->measurement;
+    if (!now->occupancy.blocks)
+        return true;
+    bool spills_less = measurement_spills(now) && cap >= now->figures.registers && cap != now->cap;
+    if (!fits(as_is, max_spill))
+        return spills_less;
+    return blocks > now->occupancy.blocks || (blocks == now->occupancy.blocks && spills_less);
+}
+
+Candidate *search_next(Candidates candidates, const Target *arch, unsigned max_spill)
+{
+    const Candidate *as_is = candidates.at;
+    Candidate
+        *open[REGISTERS_MAX]; /* below the lowest cap that fits, above the highest that fails */
+    size_t count = 0;
+    unsigned most = 0;
+    for (Candidate *next = candidates.at + 1; next < candidates.at + candidates.len; next++) {
+        if (next->kind == CAP_NONE) {
+            if (!candidate_tried(next) && measurement_spills(&as_is->measurement))
+                return next;
+            continue;
+        }
+        /* Shared memory or barriers may deny a step the blocks that its registers allow. */
+        unsigned blocks = blocks_at(&as_is->measurement, arch, next->cap);
+        bool gains = blocks > most;
+        most = blocks;
+        if (fits(next, max_spill))
+            count = 0;
+        else if (candidate_tried(next))
+            break;
+        else if (gains && could_win(as_is, next->cap, blocks, max_spill))
+            open[count++] = next;
+    }
+    if (!count)
+        return NULL;
+    /* A kernel seldom gives up more than a step or two without any spill. */
+    bool near = max_spill == 0 && fits(as_is, 0);
+    return open[near ? 0 : (count - 1) / 2];
 }
 
 /* Of two that are as good, the earlier stays: the kernel as it is, and then the higher cap. */
@@ -49,7 +106,8 @@ const Candidate *search_by_occupancy(Candidates candidates, unsigned max_spill)
 {
     const Candidate *best = candidates.at;
     EACH (const Candidate, candidate, candidates)
-        if (candidate->reading.taken && is_better(&candidate->reading, &best->reading, max_spill))
+        if (candidate->measurement.taken &&
+            is_better(&candidate->measurement, &best->measurement, max_spill))
             best = candidate;
     return best;
 }
@@ -74,41 +132,10 @@ const Candidate *search_by_time(Candidates candidates)
         double gain = candidate_median(as_is) - candidate_median(candidate);
         bool apart = candidate->times[TIMINGS - 2] < as_is->times[0];
         bool wins = apart && gain > noise(as_is) + noise(candidate) &&
-                    gain > LEAST_GAIN * candidate_median(as_is);
+                    gain > LEAST_GAIN * fabs(candidate_median(as_is));
         if ((wins || !as_is->timed) &&
             (!best->timed || candidate_median(candidate) < candidate_median(best)))
             best = candidate;
     }
     return best;
-}
-
-/* As strtod, but "1,002.5" is one number. Returns its end. */
-static const char *read_number(const char *text, double *number)
-{
-    static const char digits[] = "0123456789";
-    char *end;
-    *number = strtod(text, &end);
-    for (size_t len = strspn(text, digits);
-         len <= 3 && text + len == end && *end == ',' && strspn(end + 1, digits) == 3; len = 3) {
-        text = end + 1;
-        *number = *number * 1000 + strtod(text, &end);
-    }
-    return end;
-}
-
-bool last_number(Str text, double *number)
-{
-    bool found = false;
-    for (const char *c = text.ptr, *end = c + text.len; c < end;) {
-        if (is_digit(c[0]) || (c[0] == '.' && is_digit(c[1]))) {
-            c = read_number(c, number);
-            found = true;
-        } else if (isalpha((unsigned char)*c) || *c == '_') {
-            while (isalnum((unsigned char)*c) || *c == '_' || (*c == '.' && is_digit(c[-1])))
-                c++;
-        } else {
-            c++;
-        }
-    }
-    return found;
 }

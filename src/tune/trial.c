@@ -1,129 +1,107 @@
 #include "tune/trial.h"
 
-#include "tool/process.h"
+#include "measure/assembled.h"
+#include "pipeline/module_index.h"
+#include "tool/ptxas_message.h"
 
-#include <stdlib.h>
-#include <time.h>
-
-/* Each thread reads through a Source of its own, since a failure goes to the Source's scope. */
-static Job job_on(Scope *scope, const Bench *bench, const char *path)
+/* A job that reads `path`, and changes at most the cap of one kernel. */
+static Job job_on(Scope *scope, const char *path, const Trial *trial, const Candidate *candidate)
 {
-    Job job = bench->job;
-    job.source = source_open(scope, path ? path : job.path);
-    job.output = output_into(scope, temp_file(scope, ".ptx"));
-    return job;
+    Policy *policy = policy_load(scope, NULL);
+    if (candidate && candidate->kind != CAP_AS_IS) {
+        Setting cap = candidate_tuning(candidate, trial->tuning).of[KW_MAXNREG];
+        policy_add_symbol(policy, trial->symbol, (Assignment){KW_MAXNREG, cap});
+    }
+    policy_finish(policy);
+    Setup *setup = alloc(scope, sizeof *setup);
+    *setup = (Setup){policy, .verified = true};
+    return (Job){setup, source_open(scope, path), path};
 }
 
-void trial_extract(Scope *scope, const Bench *bench, Trial *trial)
+static void extract(Scope *scope, const ModuleIndex *index, Job job, Trial *trial)
 {
     Scope *working = scope_child(scope);
-    Isolation isolation = index_isolate(working, bench->survey, trial->kernel);
+    Isolation isolation = index_isolate(working, index, trial->number);
+    trial->file = job.path;
     if (isolation.sets_registers) {
         trial->skipped = "it shares out its registers with setmaxnreg, which a new cap would upset";
     } else if (isolation.alone) {
-        Job job = job_on(working, bench, NULL);
         job.piece = isolation.alone;
+        job.output = output_into(working, temp_file(working, ".ptx"));
         job_run(working, &job);
         Temp *file = output_finish(job.output);
         adopt(scope, file);
-        trial->module = file->path;
+        trial->file = file->path;
     }
     release(working);
 }
 
-/* Returns the path of the module with this cap, or NULL and the reason. */
-static const char *write_candidate(Scope *scope, const Bench *bench, const char *module,
-                                   const Trial *trial, Candidate *candidate)
+void trials_extract(Scope *scope, Variant *variant, Trials trials)
 {
-    Policy *policy = policy_load(scope, NULL);
-    const char *cap = candidate->kind == CAP_SET ? format(scope, "%u", candidate->cap) : "null";
-    if (candidate->kind != CAP_AS_IS)
-        policy_add_flags(policy, &(OneOff){STRINGS(trial->name), .directives[KW_MAXNREG] = cap});
-    policy_finish(policy);
-    Job job = job_on(scope, bench, module);
-    job.setup = &(Setup){policy, .verified = true};
+    Scope *working = scope_child(scope);
+    Job job = job_on(working, variant->file, NULL, NULL);
+    const ModuleIndex *index = index_module(working, &job);
+    variant->unlinked |= index_needs_linking(working, index, job.source);
+    EACH (Trial *, trial, trials)
+        if (!(*trial)->skipped)
+            extract(scope, index, job, *trial);
+    release(working);
+}
+
+const char *trial_write(Scope *scope, const Trial *trial, const char *module, Candidate *candidate)
+{
+    if (candidate->kind == CAP_AS_IS)
+        return module;
+    Job job = job_on(scope, module, trial, candidate);
+    job.output = output_into(scope, temp_file(scope, ".ptx"));
     Outcome outcome = job_run(scope, &job);
+    source_close(job.source);
+    /* ptxas takes a cap over an extern callee, and leaves it to the linker to refuse. */
     EACH (const Finding, finding, outcome.findings->list)
-        if (finding->error) {
+        if (finding->error || finding->rule == RULE_CAPPED_EXTERN_CALL) {
             candidate->refusal = finding->message;
             return NULL;
         }
     return output_finish(job.output)->path;
 }
 
-void trial_assemble(Scope *scope, const Bench *bench, const Trial *trial, Candidate *candidate)
+static const char *first_error(Scope *scope, Assembly assembly)
 {
-    const char *path = write_candidate(scope, bench, trial->module, trial, candidate);
+    PtxasMessages messages = ptxas_messages(scope, assembly.output);
+    EACH (const PtxasMessage, message, messages)
+        if (message->error)
+            return format(scope, "ptxas: %.*s", STR_ARG(message->text));
+    return "ptxas: it failed, and gave no reason";
+}
+
+static void measure(Scope *scope, const Ptxas *ptxas, const Trial *trial, Candidate *candidate)
+{
+    const Variant *variant = trial->variant;
+    const char *path = trial_write(scope, trial, trial->file, candidate);
     if (!path)
         return;
-    Assembly assembly = ptxas_assemble(scope, bench->ptxas, path, bench->arch, bench->unlinked);
+    Assembly assembly = ptxas_assemble(scope, ptxas, path, variant->arch, variant->unlinked);
     if (!assembly.accepted) {
-        Findings *findings = findings_new(scope, &bench->job.setup->policy->lint);
-        ptxas_diagnose(assembly, "", true, findings);
-        candidate->refusal = findings->list.at[0].message;
+        candidate->refusal = first_error(scope, assembly);
         return;
     }
-    Map all = ptxas_log_parse(scope, assembly.output);
-    const Resources *figures = ptxas_log_require(&all, bench->job.path, trial->name);
+    Assembled assembled = assembled_read(scope, &assembly);
+    CubinKernel kernel = assembled_kernel(&assembled, variant->image->name, trial->symbol);
     Tuning tuning = candidate_tuning(candidate, trial->tuning);
-    candidate->reading = measurement_of(figures, &tuning, bench->arch, trial->launch);
+    Measurement measurement =
+        measurement_of(&kernel.resources, &tuning, variant->arch, trial->launch);
+    if (has_occupancy(&measurement) && resources_spills(&kernel.resources) != UNKNOWN)
+        candidate->measurement = measurement;
+    else
+        candidate->refusal = kernel.why_unknown ? kernel.why_unknown : "its figures are not known";
+    candidate->unknown = candidate->refusal != NULL;
 }
 
-static double seconds(void)
+void trial_assemble(Scope *scope, const Ptxas *ptxas, const Trial *trial, Candidate *candidate)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-/* The module's path reaches the command only through its environment. */
-static bool time_once(Scope *scope, const char *command, const char *path, const char *kernel,
-                      double *time)
-{
-    Scope *running = scope_child(scope);
-    Strings settings = STRINGS(format(running, "PTXPOST_PTX=%s", path),
-                               format(running, "PTXPOST_KERNEL=%s", kernel));
-    double start = seconds();
-    Ending ending = process_run(running, STRINGS("/bin/sh", "-c", command), settings,
-                                CAPTURE_STDOUT, "--run needs a shell");
-    double elapsed = seconds() - start;
-    if (!last_number(ending.output, time))
-        *time = elapsed;
-    release(running);
-    return ended_well(ending);
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* One run at a time, and in rounds, so that a GPU that warms up favours no candidate. */
-void trial_time(Scope *scope, const Bench *bench, Trial *trial, const char *command,
-                unsigned max_spill)
-{
-    Scope *files = scope_child(scope);
-    size_t count = trial->candidates.len;
-    const char **paths = alloc(files, count * sizeof *paths);
-    for (size_t i = 0; i < count; i++) {
-        Candidate *candidate = &trial->candidates.at[i];
-        const Measurement *reading = &candidate->reading;
-        if (reading->taken && (i == 0 || (reading->occupancy.blocks &&
-                                          resources_spills(&reading->figures) <= max_spill)))
-            paths[i] = write_candidate(files, bench, NULL, trial,
-                                       &(Candidate){candidate->kind, candidate->cap});
-        candidate->timed = paths[i] != NULL;
-    }
-    for (size_t round = 0; round < TIMINGS; round++)
-        for (size_t i = 0; i < count; i++) {
-            Candidate *candidate = &trial->candidates.at[i];
-            if (candidate->timed &&
-                !time_once(files, command, paths[i], trial->name, &candidate->times[round])) {
-                candidate->timed = false;
-                candidate->refusal = "the run failed";
-            }
-        }
-    EACH (Candidate, candidate, trial->candidates)
-        qsort(candidate->times, TIMINGS, sizeof candidate->times[0], by_value);
-    release(files);
+    Scope *working = scope_child(scope);
+    measure(working, ptxas, trial, candidate);
+    if (candidate->refusal)
+        candidate->refusal = copy_str(scope, str_of(candidate->refusal));
+    release(working);
 }

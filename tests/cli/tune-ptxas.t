@@ -4,7 +4,7 @@ $ predicted() {
 >   ptxpost tune "$@" --force -o p.json | awk '/<- chosen/ { sub(/^as is/, "as-is"); split($3, s, "+"); print $2, s[1] + s[2] }'
 > }
 $ got() {
->   ptxpost report -p p.json --format json "$1" | jq -r '.modules[].kernels[] | "\(.registers) \(.spill_stores + .callee_spill_stores)"'
+>   ptxpost report -p p.json --format json "$1" | jq -r '.modules[].kernels[] | select(.registers) | "\(.registers) \(.spill_stores + .callee_spill_stores)"'
 > }
 $ for module in ptxas/callers generated/nvcc_pressure_sm80 generated/nvcc_fnptr_sm80 generated/nvcc_cdp_rdc_sm80 \
 >     generated/nvcc_debug_sm80 generated/nvcc_cub_lineinfo_sm90 generated/nvcc_printf_sm75 \
@@ -15,7 +15,7 @@ $ for module in ptxas/callers generated/nvcc_pressure_sm80 generated/nvcc_fnptr_
 callers: 3 kernels, 2 rules
 nvcc_pressure_sm80: 2 kernels, 1 rules
 nvcc_fnptr_sm80: 4 kernels, 0 rules
-nvcc_cdp_rdc_sm80: 3 kernels, 0 rules
+nvcc_cdp_rdc_sm80: 2 kernels, 0 rules
 nvcc_debug_sm80: 3 kernels, 0 rules
 nvcc_cub_lineinfo_sm90: 2 kernels, 0 rules
 nvcc_printf_sm75: 1 kernels, 0 rules
@@ -29,5 +29,7 @@ $ predicted "$DATA/ptxas/callers.ptx" --kernel caller | cut -d' ' -f2
 $ got "$DATA/ptxas/callers.ptx" | cut -d' ' -f2 | sort -u
 0
 
+$ ptxpost tune "$DATA/generated/nvcc_cdp_rdc_sm80.ptx" | grep "not tuned"
+parent on sm_80: not tuned; it is not device-linked yet
 $ ptxpost tune "$DATA/generated/nvcc_wgmma_sm90a.ptx" | head -n 1
 specialised on sm_90a: not tuned; it shares out its registers with setmaxnreg, which a new cap would upset

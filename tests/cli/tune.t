@@ -9,14 +9,34 @@ capped on sm_80
 cap    regs  spill st  spill ld  stack  shared  threads  blocks   occ            limit
 as is    32       112       224    112       0      256       8  100%  ########  threads
 none     60         0         0      0       0      256       4   50%  ####....  registers  <- chosen
-255      60         0         0      0       0      256       4   50%  ####....  registers
-128      60         0         0      0       0      256       4   50%  ####....  registers
 80       60         0         0      0       0      256       4   50%  ####....  registers
 64       60         0         0      0       0      256       4   50%  ####....  registers
 48       48        48        96     48       0      256       5   63%  #####...  registers
-40       40        80       160     80       0      256       6   75%  ######..  registers
-32       32       112       224    112       0      256       8  100%  ########  threads
 
+heavy on sm_80
+cap    regs  spill st  spill ld  stack  shared  threads  blocks  occ            limit
+as is    84         0         0      0       0      256       2  25%  ##......  registers  <- chosen
+80       80        16        32     16       0      256       3  38%  ###.....  registers
+
+light on sm_80
+cap    regs  spill st  spill ld  stack  shared  threads  blocks   occ            limit
+as is    20         0         0      0       0     1024       2  100%  ########  threads  <- chosen
+
+Kernels without a thread bound were taken to have 256 threads; set that with --threads, or with "launch" in a policy.
+This is a static estimate: more occupancy is not always faster. Measure with --run.
+1 of 3 kernels would gain from a rule.
+$ cat p.json
+{
+  "comment": "written by ptxpost tune",
+  "kernels": [
+    {"match": "capped", "when": "sm_80", "maxnreg": null, "comment": "ptxpost tune chose no cap for 256 threads on sm_80: 32 -> 60 registers, 112 -> 0 bytes of spill stores, occupancy 1 -> 0.5"}
+  ]
+}
+$ ptxpost apply --strict -v -p p.json m.ptx >/dev/null
+m.ptx:5: capped: removed .maxnreg 32 (kernels[0])
+
+# Caps that cannot win are not assembled, unless --all asks for them.
+$ ptxpost tune m.ptx --kernel heavy --all | sed '/^$/,$d'
 heavy on sm_80
 cap    regs  spill st  spill ld  stack  shared  threads  blocks   occ            limit
 as is    84         0         0      0       0      256       2   25%  ##......  registers  <- chosen
@@ -27,26 +47,6 @@ as is    84         0         0      0       0      256       2   25%  ##...... 
 48       48       144       288    144       0      256       5   63%  #####...  registers
 40       40       176       352    176       0      256       6   75%  ######..  registers
 32       32       208       416    208       0      256       8  100%  ########  threads
-
-light on sm_80
-cap    regs  spill st  spill ld  stack  shared  threads  blocks   occ            limit
-as is    20         0         0      0       0     1024       2  100%  ########  threads  <- chosen
-64       20         0         0      0       0     1024       2  100%  ########  threads
-32       20         0         0      0       0     1024       2  100%  ########  threads
-
-Kernels without a thread bound were taken to have 256 threads; set that with --threads.
-This is a static estimate: more occupancy is not always faster. Measure with --run.
-1 of 3 kernels would gain from a rule.
-$ cat p.json
-{
-  "comment": "written by ptxpost tune for sm_80",
-  "kernels": [
-    {"match": "capped", "maxnreg": null,
-     "comment": "256 threads: 32 -> 60 registers, 112 -> 0 bytes of spill stores, occupancy 1 -> 0.5"}
-  ]
-}
-$ ptxpost apply --strict -v -p p.json m.ptx >/dev/null
-m.ptx:5: capped: removed .maxnreg 32 (kernels[0])
 
 $ for bytes in 15 16 80 208; do chosen m.ptx --kernel 'h*' --max-spill $bytes; done
 heavy on sm_80
@@ -65,10 +65,9 @@ heavy on sm_80
 80
 $ cat m.ptx | ptxpost tune --kernel heavy --max-spill 16 -o - 2>/dev/null
 {
-  "comment": "written by ptxpost tune for sm_80",
+  "comment": "written by ptxpost tune",
   "kernels": [
-    {"match": "heavy", "maxnreg": 80,
-     "comment": "256 threads: 84 -> 80 registers, 0 -> 16 bytes of spill stores, occupancy 0.25 -> 0.375"}
+    {"match": "heavy", "when": "sm_80", "maxnreg": 80, "comment": "ptxpost tune chose 80 for 256 threads on sm_80: 84 -> 80 registers, 0 -> 16 bytes of spill stores, occupancy 0.25 -> 0.375"}
   ]
 }
 
@@ -78,7 +77,7 @@ heavy on sm_80
 64
 
 # A callee's spills count, and a cap that ptxas refuses is shown.
-$ { start; kernel k 'needs 84;in a callee;refuses below 48' '.maxntid 256' '.minnctapersm 2'; } | ptxpost tune | sed '/^$/,$d'
+$ { start; kernel k 'needs 84;in a callee;refuses below 48' '.maxntid 256' '.minnctapersm 2'; } | ptxpost tune --all | sed '/^$/,$d'
 k on sm_80
 cap    regs  spill st  spill ld  stack  shared  threads  blocks  occ            limit
 as is    84         0         0      0       0      256       2  25%  ##......  registers  <- chosen
@@ -92,42 +91,56 @@ as is    84         0         0      0       0      256       2  25%  ##......  
 
 # -o never overwrites without --force.
 $ echo mine >p.json && ptxpost tune m.ptx -o p.json
-ptxpost: 'p.json' exists; add --force to replace it
+ptxpost: 'p.json' exists; change only tune's rules in it with --update, or replace it with --force
 [2]
 $ cat p.json
 mine
 $ ptxpost tune m.ptx --kernel light -o p.json --force | tail -n 1 && cat p.json
 0 of 1 kernel would gain from a rule.
 {
-  "comment": "written by ptxpost tune for sm_80",
+  "comment": "written by ptxpost tune",
   "kernels": []
 }
 
-# Each rule has the shortest name that matches one kernel of the module.
+# Nor does it ever replace an input, and it finds out first that it cannot write.
+$ cp m.ptx old.ptx; ln -s m.ptx link.ptx; mkdir folder; cp m.ptx folder
+$ ptxpost tune m.ptx -o link.ptx --force; ptxpost tune -o m.ptx --force <m.ptx; ptxpost tune folder -o folder/m.ptx --force
+ptxpost: the output would replace the input 'm.ptx'; write it somewhere else
+ptxpost: the output would replace the input 'm.ptx'; write it somewhere else
+ptxpost: the output would replace the input 'folder/m.ptx'; write it somewhere else
+[2]
+$ cmp m.ptx old.ptx; cmp folder/m.ptx old.ptx
+$ ptxpost tune m.ptx -o missing/p.json
+ptxpost: cannot write 'missing/p.json': No such file or directory
+[2]
+
+# Each rule has the shortest name that matches one instance of one kernel.
 $ { start; for name in _Z4onlyPf _Z4overPf _Z4overPi _Z4overPPi _ZN2ns4fillIfEEvPT_ _ZN2ns4fillIPfEEvPT_ \
->     _Z4samePf same _ZL4twinPf _Z4twinPf; do kernel $name 'needs 84'; done; } >names.ptx
-$ ptxpost tune names.ptx --max-spill 16 -o names.json | grep 'not tuned' && grep match names.json
+>     _Z4samePf same _ZL4twinPf _Z4twinPf _Z3accILi64EEvPf _ZN3cub17CUB_300001_SM_8004scanEv; do kernel $name 'needs 84'; done; } >names.ptx
+$ ptxpost tune names.ptx --max-spill 16 -o names.json | grep 'not tuned' && grep -o '{"match.*80,' names.json
 same on sm_80: not tuned; a rule for it would also match a C++ kernel of the same name
-    {"match": "only", "maxnreg": 80,
-    {"match": "over(float\\*)", "maxnreg": 80,
-    {"match": "over(int\\*)", "maxnreg": 80,
-    {"match": "over(int\\*\\*)", "maxnreg": 80,
-    {"match": "ns::fill<float>", "maxnreg": 80,
-    {"match": "ns::fill<float\\*>", "maxnreg": 80,
-    {"match": "same(float\\*)", "maxnreg": 80,
-    {"match": "_ZL4twinPf", "maxnreg": 80,
-    {"match": "_Z4twinPf", "maxnreg": 80,
-$ ptxpost list -p names.json --format json names.ptx | grep -o '"rules.*'
-"rules": ["kernels[0]"]},
-"rules": ["kernels[1]"]},
-"rules": ["kernels[2]"]},
-"rules": ["kernels[3]"]},
-"rules": ["kernels[4]"]},
-"rules": ["kernels[5]"]},
-"rules": ["kernels[6]"]},
-"rules": []},
-"rules": ["kernels[7]"]},
-"rules": ["kernels[8]"]}]}
+{"match": "only", "when": "sm_80", "maxnreg": 80,
+{"match": "over(float\\*)", "when": "sm_80", "maxnreg": 80,
+{"match": "over(int\\*)", "when": "sm_80", "maxnreg": 80,
+{"match": "over(int\\*\\*)", "when": "sm_80", "maxnreg": 80,
+{"match": "ns::fill<float>", "when": "sm_80", "maxnreg": 80,
+{"match": "ns::fill<float\\*>", "when": "sm_80", "maxnreg": 80,
+{"match": "same(float\\*)", "when": "sm_80", "maxnreg": 80,
+{"match": "twin", "when": "sm_80", "maxnreg": 80,
+{"match": "acc<64>", "when": "sm_80", "maxnreg": 80,
+{"match": "cub::CUB_300001_*::scan", "when": "sm_80", "maxnreg": 80,
+$ sed 's/ILi64/ILi300/; s/17CUB_300001_SM_800/21CUB_300001_SM_800_900/' names.ptx >later.ptx
+$ ptxpost apply -v -p names.json later.ptx 2>&1 >/dev/null | sed -n 's/^later.ptx:[0-9]*: //p'
+only: added .maxnreg 80 (kernels[0])
+over: added .maxnreg 80 (kernels[1])
+over: added .maxnreg 80 (kernels[2])
+over: added .maxnreg 80 (kernels[3])
+ns::fill<float>: added .maxnreg 80 (kernels[4])
+ns::fill<float*>: added .maxnreg 80 (kernels[5])
+same: added .maxnreg 80 (kernels[6])
+twin: added .maxnreg 80 (kernels[7])
+twin: added .maxnreg 80 (kernels[7])
+cub::CUB_300001_SM_800_900::scan: added .maxnreg 80 (kernels[9])
 
 # --run: the last number that the benchmark prints, given the whole module and the kernel's name.
 $ cat >bench <<'EOF'
@@ -149,11 +162,11 @@ as is    84         0         0      0       0      256       2   25%  ##...... 
 40       40       176       352    176       0      256       6   75%  ######..  registers  10
 32       32       208       416    208       0      256       8  100%  ########  threads    the run failed
 
-Kernels without a thread bound were taken to have 256 threads; set that with --threads.
+Kernels without a thread bound were taken to have 256 threads; set that with --threads, or with "launch" in a policy.
 Times are medians of five runs; lower is taken to be better.
 1 of 1 kernel would gain from a rule.
-$ grep match run.json && cat kernels && sort runs | uniq -c | sed 's/^ *//'
-    {"match": "heavy", "maxnreg": 64,
+$ grep -o '{"match.*64,' run.json && cat kernels && sort runs | uniq -c | sed 's/^ *//'
+{"match": "heavy", "when": "sm_80", "maxnreg": 64,
 3
 5 128
 5 255
@@ -183,6 +196,37 @@ $ chosen m.ptx --kernel heavy --run 'sh noisy'
 heavy on sm_80
 as is
 
+# A cost has a sign. One that is not finite never wins, and a wall time is not compared with one.
+$ { start; kernel k '' '.maxntid 1024'; } >one.ptx
+$ costs() { ptxpost tune one.ptx --run "grep -q 'maxnreg 32' \$PTXPOST_PTX && echo $1 || echo $2" | sed -n '/^cap/d; s/  .*threads//p'; }
+$ costs -10 -900
+as is  -900     <- chosen
+64  -900
+32  -10
+$ costs -900 -10
+as is  -10
+64  -10
+32  -900     <- chosen
+$ costs inf 12.5
+as is  12.5     <- chosen
+64  12.5
+32  the run gave inf
+$ costs -nan 12.5
+as is  12.5     <- chosen
+64  12.5
+32  the run gave nan
+$ costs 12.5 inf
+as is  the run gave inf
+64  the run gave inf
+32  12.5     <- chosen
+$ costs done 12.5
+as is  12.5     <- chosen
+64  12.5
+32  the run printed no number
+$ ptxpost tune m.ptx --kernel light --arch sm_80,sm_86 --run true
+ptxpost: --run measures one GPU, but there is code for several; name it with --arch
+[2]
+
 # Without a number there is the wall time; without a run that succeeds there is no policy.
 $ ptxpost tune m.ptx --kernel light --run true | grep -c -E 'threads +[0-9]'
 3
@@ -190,7 +234,7 @@ $ chosen m.ptx --kernel capped --run 'grep -q "maxnreg 64" "$PTXPOST_PTX" && ech
 capped on sm_80
 64
 $ ptxpost tune m.ptx --kernel light --run false -o none.json
-ptxpost: the --run command failed on every candidate for 'light'; try it by hand, with PTXPOST_PTX set
+ptxpost: the --run command failed on every candidate for 'light' (the run failed); try it by hand, with PTXPOST_PTX set
 [2]
 
 # What cannot be tuned.
@@ -203,8 +247,8 @@ ptxpost: --kernel 'zzz*' matches no kernel in 'm.ptx'; 'ptxpost list' shows thei
 $ start | ptxpost tune
 ptxpost: there are no kernels in '<stdin>'
 [2]
-$ ptxpost tune m.ptx m.ptx
-ptxpost: tune takes one module; see 'ptxpost tune --help'
+$ ptxpost tune m.ptx --arch sm_75
+ptxpost: no PTX of these kernels can be built for sm_75; 'ptxpost list' shows its targets
 [2]
 $ { start; kernel k '' '.maxnreg 0'; } | brief tune
 <stdin>:5:1: error: kernel 'k': .maxnreg cannot be 0 [invalid-value]

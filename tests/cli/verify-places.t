@@ -78,6 +78,9 @@ exit 1
 $ json -v --maxnreg 32 --kernel j base.ptx
 exit 0
 "base.ptx:4: j: added .maxnreg 32 (the command line)"
+$ json -v -p '{"kernels": [{"match": "j", "when": "sm_90+", "maxnreg": 32}]}' base.ptx
+exit 0
+"base.ptx: kernels[0] (\"j\") is left out: \"when\" is sm_90+, and the target is sm_80"
 $ json missing.ptx
 exit 2
 "cannot read 'missing.ptx': No such file or directory"

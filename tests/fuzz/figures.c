@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "measure/measurement.h"
-#include "tool/ptxas.h"
+#include "tool/ptxas_message.h"
 
 void fuzz_one(Scope *scope, Str input)
 {
@@ -14,7 +14,7 @@ void fuzz_one(Scope *scope, Str input)
         require(reading.occupancy.fraction >= 0 && reading.occupancy.fraction <= 1,
                 "occupancy is a fraction");
     }
-    Findings *findings = findings_new(scope, &(Lint){0});
-    ptxas_diagnose((Assembly){.output = input}, "in.ptx", false, findings);
-    require(findings->errors > 0, "a refusal is never silent");
+    PtxasMessages messages = ptxas_messages(scope, input);
+    EACH (const PtxasMessage, message, messages)
+        require(!str_find(message->text, "\n"), "a message is one line");
 }
