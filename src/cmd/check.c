@@ -55,6 +55,8 @@ static void check_ptx(const Checker *checker, const Image *image, CheckedImage *
     Job job = run_image_job(checker->run, scope, image);
     Setup setup = *job.setup;
     job.setup = &setup;
+    if (image->artifact->binary) /* its text has lost its layout, so it would always differ */
+        setup.injection = NULL;
     if (image->artifact->binary && checker->judges_loading) {
         setup.archs = archs_compiling(scope, image, setup.archs);
         job.observer =
@@ -188,10 +190,12 @@ static bool has_only_budgets(const Policy *policy)
     return policy->rules.len > 0;
 }
 
-/* Under wrap, "files" chose among sources, whose names a binary does not keep. */
-static void mention_file_rules(Run *run)
+/* The parts of a policy that a binary cannot show. */
+static void mention_unchecked(Run *run)
 {
     const Policy *policy = run->setup.policy;
+    if (policy->inject.len)
+        printer_notice(&run->printer, "\"inject\" was not checked: a binary does not show it");
     for (size_t i = 0; i < policy->rules.len; i++)
         if (policy->rules.at[i].files.len && !run->usage.rules[i])
             printer_notice(&run->printer,
@@ -229,7 +233,7 @@ static int run_check(Scope *scope, const Options *options)
     run->troubled |= checker.without_kernels && checker.without_kernels == checker.files;
     run_check_unmatched(run);
     if (checker.embedded)
-        mention_file_rules(run);
+        mention_unchecked(run);
     int status = run_end(run);
     if (run->inputs.len)
         print_summary(&checker);

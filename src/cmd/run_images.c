@@ -138,6 +138,10 @@ bool run_gather(Run *run, const Task *task, const ImageContents *contents)
         run->inventory = artifact->binary ? inventory_new(run->scope, artifact) : NULL;
         run->artifact_failed = false;
     }
+    /* A binary does not show what was injected, so no definition is reported as unused. */
+    for (size_t i = 0; artifact->binary && run->injected && i < run->setup.injection->offers.len;
+         i++)
+        run->injected[i] = true;
     run->artifact_failed |= !contents;
     if (contents && run->inventory)
         inventory_add(run->inventory, contents);

@@ -92,17 +92,6 @@ static void compare(const Comparison *c)
         compare_cap(c);
 }
 
-/* Nothing in a cubin shows what was injected, so no definition is reported as unused. */
-static bool *all_injected(Scope *scope, const Injection *injection)
-{
-    if (!injection)
-        return NULL;
-    bool *injected = alloc(scope, injection->offers.len * sizeof *injected);
-    for (size_t i = 0; i < injection->offers.len; i++)
-        injected[i] = true;
-    return injected;
-}
-
 Outcome cubin_job_run(Scope *scope, const CubinJob *job)
 {
     const Policy *policy = job->setup->policy;
@@ -123,7 +112,6 @@ Outcome cubin_job_run(Scope *scope, const CubinJob *job)
     }
     return (Outcome){.findings = c.findings,
                      .usage = matcher->usage,
-                     .injected = all_injected(scope, job->setup->injection),
                      .kernels = job->cubin->kernels.len,
                      .complete = true};
 }

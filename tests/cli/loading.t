@@ -149,3 +149,5 @@ k.ptx: sm_90, PTX 8.0 (CUDA 12.0); needs PTX 7.8 (CUDA 11.8)
   kernels[0] ("a") is left out: "files" is "*.cu", and the path is k.ptx
 2
 1
+$ code k 'mov.b32 r, 1;' >new.ptx; policy '{"inject": "new.ptx"}'; brief check --strict -p p.json f
+ptxpost: "inject" was not checked: a binary does not show it
