@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Entry *at;
     size_t len;
-    bool explicit; /* a rule for sm_90 would also reach sm_90a, so even "as is" needs its own */
+    bool covered; /* a rule for sm_90 would also reach sm_90a, so even "as is" needs its own */
 } Copies;
 
 static int compare_sizes(size_t a, size_t b)
@@ -57,8 +57,9 @@ static Setting cap_chosen(const Trial *trial)
 /* Without its rule, the next build would lose a cap that the input has only thanks to that rule. */
 static bool needs_rule(const Trial *trial, Copies copies)
 {
-    return trial->choice &&
-           (trial->choice->kind != CAP_AS_IS || trial->carries_tuned_cap || copies.explicit);
+    if (copies.covered)
+        return true;
+    return trial->choice && (trial->choice->kind != CAP_AS_IS || trial->carries_tuned_cap);
 }
 
 static bool same_cap(const Trial *a, const Trial *b)
@@ -156,12 +157,12 @@ static bool add_rules(Scope *scope, Copies copies, const Namesakes *namesakes, C
     bool shared = can_share_rule(copies), any = false;
     EACH (const Entry, copy, copies) {
         const Trial *trial = copy->trial;
-        CapRule rule = {trial, .cap = cap_chosen(trial)};
+        CapRule rule = {trial, .cap = cap_chosen(trial), .overrides = copies.covered};
         if (needs_rule(trial, copies) && !(shared && any))
             rule.match = name_for(scope, trial, namesakes);
         if (rule.match && !shared && !single_out(scope, &rule, copies)) {
             tell_ambiguous(scope, trial, notices);
-        } else if (trial->choice) {
+        } else if (trial->choice || rule.match) {
             any |= rule.match != NULL;
             PUSH(scope, *rules_out) = rule;
         }
@@ -179,7 +180,7 @@ CapRules cap_rules(Scope *scope, Trials trials, const Namesakes *namesakes, Stri
         while (first + copies.len < end && first[copies.len].kernel == first->kernel &&
                when_number(&first[copies.len]) == when_number(first))
             copies.len++;
-        copies.explicit =
+        copies.covered =
             last_with_rule && last_with_rule->kernel == first->kernel &&
             last_with_rule->trial->variant->when->sm == first->trial->variant->when->sm;
         if (add_rules(scope, copies, namesakes, &result, notices))

@@ -108,6 +108,8 @@ void tuned_policy_review(Scope *scope, const TunedPolicy *tuned, const Wanted *w
 static const char *comment_for(Scope *scope, const CapRule *rule)
 {
     const Trial *trial = rule->trial;
+    if (!trial->choice)
+        return format(scope, "%sto leave it as it is", comment_start(scope, rule->cap.value[0]));
     const Measurement *old = &trial->candidates.at[0].measurement;
     const Measurement *now = &trial->choice->measurement;
     return format(scope,
@@ -141,43 +143,57 @@ static Str rule_text(Scope *scope, const CapRule *rule)
 static bool confirms(const TunedPolicy *tuned, size_t number, const CapRule *rule)
 {
     const PolicyRule *old = &tuned->policy->rules.at[number];
-    return rule->trial->choice->kind == CAP_AS_IS &&
+    const Candidate *choice = rule->trial->choice;
+    return (!choice || choice->kind == CAP_AS_IS) &&
            tuned->origins[number].cap == rule->cap.value[0] &&
            strcmp(old->pattern, rule->match) == 0 && !old->files.len == !rule->files;
 }
 
+typedef struct {
+    TunedPolicy *tuned;
+    bool *settled; /* by earlier rule: it has been replaced or removed */
+    size_t last;   /* the number of the rule that was written last */
+} Update;
+
 /* Puts `rule` in the place of the first earlier one, and removes the others. */
-static void replace_earlier(Scope *scope, TunedPolicy *tuned, const CapRule *rule, bool *settled)
+static void replace_earlier(Scope *scope, Update *update, const CapRule *rule)
 {
+    TunedPolicy *tuned = update->tuned;
     const Variant *variant = rule->trial->variant;
     Scope *matching = scope_child(scope);
     Matcher *matcher = matcher_new(matching, tuned->policy, variant->path, variant->when);
     const Wanted *wanted = matcher_run(matcher, rule->trial->symbol, &rule->trial->tuning);
     bool unwritten = rule->match != NULL;
     EACH (const size_t, number, wanted->rules) {
-        if (!is_own_rule(tuned, *number, variant->when) || settled[*number])
+        if (!is_own_rule(tuned, *number, variant->when) || update->settled[*number])
             continue;
+        update->settled[*number] = true;
         Str *text = &tuned->list.rules.at[*number].text;
-        if (!unwritten)
+        if (!unwritten || (rule->overrides && *number < update->last)) {
             *text = STR("");
-        else if (!confirms(tuned, *number, rule))
+            continue;
+        }
+        if (!confirms(tuned, *number, rule))
             *text = rule_text(scope, rule);
-        settled[*number] = true;
+        update->last = *number;
         unwritten = false;
     }
-    if (unwritten)
+    if (unwritten) {
+        update->last = tuned->list.rules.len;
         rule_list_append(&tuned->list, rule_text(scope, rule));
+    }
     release(matching);
 }
 
 Str tuned_policy_update(Scope *scope, TunedPolicy *tuned, CapRules cap_rules)
 {
-    bool *settled = alloc(scope, tuned->policy->rules.len);
+    Update update = {tuned, alloc(scope, tuned->policy->rules.len)};
     EACH (const CapRule, rule, cap_rules)
         if (rule->match)
-            replace_earlier(scope, tuned, rule, settled);
+            replace_earlier(scope, &update, rule);
+    /* Only now, so that a copy without a rule does not remove the place of its kernel's. */
     EACH (const CapRule, rule, cap_rules)
         if (!rule->match)
-            replace_earlier(scope, tuned, rule, settled);
+            replace_earlier(scope, &update, rule);
     return tuned->list.rules.len ? rule_list_text(&tuned->list) : tuned->text;
 }

@@ -35,6 +35,11 @@ $ { start sm_52; kernel k 'needs 84'; } | ptxpost tune --max-spill 16 -o - 2>/de
 # A rule for sm_90 reaches sm_90a, which therefore keeps its own state by a later one.
 $ { start sm_90a; kernel heavy 'needs 20'; } >special.ptx; written special.ptx new.ptx --max-spill 16
     {"match": "heavy", "when": "sm_90", "maxnreg": 80}
+    {"match": "heavy", "when": "sm_90a", "maxnreg": null}
+$ { start sm_90a; kernel heavy 'needs 84'; } >special.ptx; ptxpost tune special.ptx --max-spill 16 --update order.json >/dev/null
+$ ptxpost tune special.ptx new.ptx --max-spill 16 --update order.json >/dev/null; caps order.json
+    {"match": "heavy", "when": "sm_90", "maxnreg": 80}
+    {"match": "heavy", "when": "sm_90a", "maxnreg": 80}
 
 # Kernels of one name that need different caps are told apart by their files, if that can be done.
 $ { start; kernel shared 'needs 50'; } >b/other.ptx; written b --kernel shared --max-spill 16
