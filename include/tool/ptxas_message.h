@@ -1,4 +1,4 @@
-/* The errors and warnings in the output of ptxas. */
+/* The errors and warnings in the output of ptxas, and of nvlink, which has the same form. */
 #ifndef TOOL_PTXAS_MESSAGE_H
 #define TOOL_PTXAS_MESSAGE_H
 
@@ -15,6 +15,8 @@ typedef VEC(PtxasMessage) PtxasMessages;
 
 /* Leaves out information, and the line that only says that there were errors. */
 PtxasMessages ptxas_messages(Scope *scope, Str output);
+/* The text of the first error, or words to the effect that there is none. */
+Str ptxas_first_error(Scope *scope, Str output);
 /* Removes all up to the end of the first 'quoted' word from `*text`. Empty if there is none. */
 Str ptxas_next_quoted(Str *text);
 

@@ -7,10 +7,12 @@
 #include "tool/ptxas.h"
 #include "tune/search.h"
 
+typedef VEC(const Image *) Images;
+
 /* One PTX module, as it is built for one architecture. */
 typedef struct {
     const Image *image;
-    const Image *cubin;   /* what the build made of it, or NULL */
+    Images cubins;        /* that the build may have made of it; a linked one after its input */
     const char *path;     /* for the "files" of a rule */
     const char *copy;     /* a temporary file with its text, if it came from a pipe */
     Stamp stamp;          /* of its file, before that was first read */

@@ -13,6 +13,7 @@ typedef struct {
     bool ranked; /* by --sort or --top */
     Variants variants;
     KernelList list;
+    Map reported;      /* the images whose findings have been printed */
     bool any_selected; /* even if in a module that no --arch can build */
 } Selector;
 
@@ -73,9 +74,9 @@ static void set_rank(Trial *trial, const CubinKernel *kernel)
 }
 
 /* Reading the machine code of a library takes seconds, where ptxas would take hours. */
-static void rank_by_cubin(Scope *scope, const Listing *listing)
+static void rank_by_cubin(Scope *scope, const Listing *listing, const Image *image)
 {
-    Cubin cubin = cubin_read(scope, listing->variant->cubin);
+    Cubin cubin = cubin_read(scope, image);
     Map by_symbol = MAP(scope, const CubinKernel *);
     EACH (const CubinKernel, kernel, cubin.kernels)
         *(const CubinKernel **)map_add(&by_symbol, digest_of(str_of(kernel->symbol)), NULL) =
@@ -111,7 +112,7 @@ static void read_variant(Scope *scope, Listing *listing, Job job)
     Edits edits = {.text.scope = scope};
     job.observer =
         (Observer){.restart = restart_listing, .kernel = list_kernel, .context = listing};
-    if (selector->ranked && !variant->cubin) {
+    if (selector->ranked && !variant->cubins.len) {
         job.output = output_into(scope, temp_file(scope, ".ptx"));
         job.edits = &edits;
     }
@@ -125,7 +126,8 @@ static void read_variant(Scope *scope, Listing *listing, Job job)
     else if (job.output)
         rank_by_ptxas(scope, listing, &job);
     else if (selector->ranked)
-        rank_by_cubin(scope, listing);
+        EACH (const Image *, cubin, variant->cubins)
+            rank_by_cubin(scope, listing, *cubin);
 }
 
 static void list_variant(Task *task, void *context)
@@ -149,7 +151,8 @@ static void take_listing(Task *task, void *context)
         return;
     /* The variants of one module would only repeat its findings. */
     const Variant *variant = listing->variant;
-    bool first = !task->index || variant[-1].image != variant->image;
+    bool first;
+    map_add(&selector->reported, digest_with((Digest){0}, (uintptr_t)variant->image), &first);
     if (first || (!run->printer.failed && findings_fail(listing->outcome.findings)))
         run_take(run, &listing->outcome);
     selector->any_selected |= listing->any_selected;
@@ -200,6 +203,7 @@ KernelList tune_find_kernels(Run *run, const Ptxas *ptxas, const TunedPolicy *po
         Glob glob = glob_compile(scope, *text);
         PUSH(scope, selector.globs) = glob;
     }
+    selector.reported = MAP(scope, char);
     selector.variants = variants_find(run, ptxas);
     pool_run(scope, &(Work){selector.variants.len, run_jobs(run), "reading", list_variant,
                             take_listing, &selector});

@@ -43,39 +43,79 @@ static bool is_asked_for(const Finder *finder, const Target *arch)
     return false;
 }
 
-static void add_embedded(Finder *finder, Container container, const Target *arch)
+static bool can_build(const Image *image, const Target *arch)
 {
-    Run *run = finder->run;
-    Variant variant = {.arch = arch, .when = arch};
-    bool held = false;
-    EACH (const Image, image, container) {
-        held |= image_is_readable(image) && image->target == arch;
-        if (image->kind == IMAGE_CUBIN && image->target == arch)
-            variant.cubin = image;
-        bool usable =
-            image->kind == IMAGE_PTX && image->target && target_runs_on(image->target, arch);
-        if (usable && (!variant.image || image->target > variant.image->target))
-            variant.image = image;
-    }
-    if (run->options->archs.len ? !is_asked_for(finder, arch) : !held)
-        return;
-    if (!variant.image || !finder->ptxas->supports[arch - targets]) {
-        if (!finder->lacking[arch - targets])
-            finder->lacking[arch - targets] = container.at->artifact->name;
-        return;
-    }
-    variant.path = run_image_path(run, variant.image);
-    variant.unlinked = variant.image->relocatable;
-    PUSH(run->scope, finder->variants) = variant;
+    return image->kind == IMAGE_PTX && image->target && target_runs_on(image->target, arch);
 }
 
-static void add_binary(Finder *finder, const Artifact *artifact)
+/* Its `image` is NULL if the container has no PTX for `arch`. */
+static Variant variant_in(Scope *scope, Container container, const Target *arch)
 {
+    Variant variant = {.arch = arch, .when = arch};
+    EACH (const Image, image, container) {
+        if (image->kind == IMAGE_CUBIN && image->target == arch)
+            PUSH(scope, variant.cubins) = image;
+        if (can_build(image, arch) && (!variant.image || image->target > variant.image->target))
+            variant.image = image;
+    }
+    return variant;
+}
+
+static bool is_wanted(const Finder *finder, const Variant *variant)
+{
+    if (finder->run->options->archs.len)
+        return is_asked_for(finder, variant->arch);
+    return variant->cubins.len || (variant->image && variant->image->target == variant->arch);
+}
+
+/* A device link leaves machine code without PTX, made of the relocatable variants from `first` on.
+ */
+static bool adopt_linked(Finder *finder, size_t first, Images cubins)
+{
+    bool adopted = false;
+    for (size_t i = first; i < finder->variants.len; i++) {
+        Variant *variant = &finder->variants.at[i];
+        adopted |= variant->unlinked;
+        EACH (const Image *, cubin, cubins)
+            if (variant->unlinked && !(*cubin)->relocatable)
+                PUSH(finder->run->scope, variant->cubins) = *cubin;
+    }
+    return adopted;
+}
+
+static void add_binary(Finder *finder, const Artifact *artifact, const Target *arch)
+{
+    Run *run = finder->run;
+    size_t first_variant = finder->variants.len;
+    Images without_ptx = {0};
+    bool lacking = false;
     for (size_t first = 0, end; first < artifact->images.len; first = end) {
         end = container_end(artifact, first);
-        for (const Target *arch = targets; arch < targets + target_count; arch++)
-            add_embedded(finder, (Container){artifact->images.at + first, end - first}, arch);
+        Variant variant =
+            variant_in(run->scope, (Container){artifact->images.at + first, end - first}, arch);
+        if (!is_wanted(finder, &variant))
+            continue;
+        if (variant.image && finder->ptxas->supports[arch - targets]) {
+            variant.path = run_image_path(run, variant.image);
+            variant.unlinked = variant.image->relocatable;
+            PUSH(run->scope, finder->variants) = variant;
+            continue;
+        }
+        lacking = true;
+        EACH (const Image *, cubin, variant.cubins)
+            PUSH(run->scope, without_ptx) = *cubin;
     }
+    if (lacking && !adopt_linked(finder, first_variant, without_ptx) &&
+        !finder->lacking[arch - targets])
+        finder->lacking[arch - targets] = artifact->name;
+}
+
+static void add_artifact(Finder *finder, const Artifact *artifact)
+{
+    if (!artifact->binary)
+        add_file(finder, artifact->images.at);
+    for (size_t i = 0; artifact->binary && i < target_count; i++)
+        add_binary(finder, artifact, &targets[i]);
 }
 
 static void tell_lacking(const Finder *finder, const char *file, const Target *arch)
@@ -96,10 +136,7 @@ Variants variants_find(Run *run, const Ptxas *ptxas)
     EACH (const Target *, arch, run->options->archs)
         ptxas_arch(ptxas, NULL, *arch);
     EACH (const Artifact *, artifact, run->artifacts)
-        if ((*artifact)->binary)
-            add_binary(&finder, *artifact);
-        else
-            add_file(&finder, (*artifact)->images.at);
+        add_artifact(&finder, *artifact);
     EACH (Variant, variant, finder.variants)
         variant->stamp = stamp_of(variant->image->artifact->path);
     for (size_t i = 0; i < target_count; i++)

@@ -79,9 +79,8 @@ const Ptxas *ptxas_with_options(Scope *scope, const Ptxas *ptxas, Strings option
     copy->options = options;
     /* ptxas knows an unknown option before it prints its version, and a bad value only later. */
     Ending ending = run(scope, command_line(scope, copy, STRINGS("--version")));
-    PtxasMessages messages = ptxas_messages(scope, ending.output);
     if (!ended_well(ending))
-        refuse_options(ptxas, messages.len ? messages.at[0].text : STR("it gave no reason"));
+        refuse_options(ptxas, ptxas_first_error(scope, ending.output));
     return copy;
 }
 

@@ -61,6 +61,16 @@ PtxasMessages ptxas_messages(Scope *scope, Str output)
     return messages;
 }
 
+Str ptxas_first_error(Scope *scope, Str output)
+{
+    PtxasMessages messages = ptxas_messages(scope, output);
+    EACH (const PtxasMessage, message, messages)
+        if (message->error)
+            return message->text;
+    Str all = str_first(str_trim(output), TEXT_MAX);
+    return all.len ? all : STR("it failed, and gave no reason");
+}
+
 Str ptxas_next_quoted(Str *text)
 {
     str_cut(text, '\'');

@@ -2,6 +2,7 @@
 
 #include "measure/assembled.h"
 #include "pipeline/module_index.h"
+#include "tool/nvlink.h"
 #include "tool/ptxas_message.h"
 
 /* A job that reads `path`, and changes at most the cap of one kernel. */
@@ -65,13 +66,30 @@ const char *trial_write(Scope *scope, const Trial *trial, const char *module, Ca
     return output_finish(job.output)->path;
 }
 
-static const char *first_error(Scope *scope, Assembly assembly)
+static CubinKernel kernel_of(Scope *scope, const Trial *trial, const Assembly *assembly)
 {
-    PtxasMessages messages = ptxas_messages(scope, assembly.output);
-    EACH (const PtxasMessage, message, messages)
-        if (message->error)
-            return format(scope, "ptxas: %.*s", STR_ARG(message->text));
-    return "ptxas: it failed, and gave no reason";
+    Assembled assembled = assembled_read(scope, assembly);
+    return assembled_kernel(&assembled, trial->variant->image->name, trial->symbol);
+}
+
+/* Sets the measurement and returns NULL, or returns why there is none to go by. */
+static const char *read_figures(Scope *scope, const Ptxas *ptxas, const Trial *trial,
+                                Assembly assembly, Candidate *candidate)
+{
+    const Target *arch = trial->variant->arch;
+    CubinKernel kernel = kernel_of(scope, trial, &assembly);
+    if (assembly.unlinked && assembly.cubin.len && kernel.why_unknown) {
+        const char *refusal = nvlink_alone(scope, ptxas, arch, &assembly);
+        if (refusal)
+            return refusal;
+        kernel = kernel_of(scope, trial, &assembly);
+    }
+    Tuning tuning = candidate_tuning(candidate, trial->tuning);
+    Measurement measurement = measurement_of(&kernel.resources, &tuning, arch, trial->launch);
+    if (!has_occupancy(&measurement) || resources_spills(&kernel.resources) == UNKNOWN)
+        return kernel.why_unknown ? kernel.why_unknown : "ptxas does not give all its figures";
+    candidate->measurement = measurement;
+    return NULL;
 }
 
 static void measure(Scope *scope, const Ptxas *ptxas, const Trial *trial, Candidate *candidate)
@@ -82,18 +100,11 @@ static void measure(Scope *scope, const Ptxas *ptxas, const Trial *trial, Candid
         return;
     Assembly assembly = ptxas_assemble(scope, ptxas, path, variant->arch, variant->unlinked);
     if (!assembly.accepted) {
-        candidate->refusal = first_error(scope, assembly);
+        Str error = ptxas_first_error(scope, assembly.output);
+        candidate->refusal = format(scope, "ptxas: %.*s", STR_ARG(error));
         return;
     }
-    Assembled assembled = assembled_read(scope, &assembly);
-    CubinKernel kernel = assembled_kernel(&assembled, variant->image->name, trial->symbol);
-    Tuning tuning = candidate_tuning(candidate, trial->tuning);
-    Measurement measurement =
-        measurement_of(&kernel.resources, &tuning, variant->arch, trial->launch);
-    if (has_occupancy(&measurement) && resources_spills(&kernel.resources) != UNKNOWN)
-        candidate->measurement = measurement;
-    else
-        candidate->refusal = kernel.why_unknown ? kernel.why_unknown : "its figures are not known";
+    candidate->refusal = read_figures(scope, ptxas, trial, assembly, candidate);
     candidate->unknown = candidate->refusal != NULL;
 }
 

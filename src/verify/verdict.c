@@ -211,9 +211,8 @@ static PtxasMessages messages_of(Scope *scope, Assembly assembly)
 {
     PtxasMessages messages = ptxas_messages(scope, assembly.output);
     if (!assembly.accepted && !has_error(messages)) {
-        Str reason = str_first(str_trim(assembly.output), 500);
-        PUSH(scope, messages) = (PtxasMessage){
-            true, .text = reason.len ? reason : STR("it failed, and gave no reason")};
+        Str reason = ptxas_first_error(scope, assembly.output);
+        PUSH(scope, messages) = (PtxasMessage){true, .text = reason};
     }
     if (!assembly.needs_linking.len)
         return messages;

@@ -1,4 +1,4 @@
-# needs: nvcc ptxas jq
+# needs: nvcc ptxas nvlink jq
 # The worst kernel of a library is tuned, the library is built with the policy, and it has the caps.
 $ cat >acc.cu <<'EOF'
 > template <int N> __global__ void __maxnreg__(32) acc(float *p, int n)
@@ -41,3 +41,19 @@ $ ptxpost tune lib.a --arch sm_75
 ptxpost: some code in 'lib.a' is not tuned for sm_75, since it has no PTX; add -gencode arch=compute_75,code=compute_75
 ptxpost: there is no PTX to tune in 'lib.a'
 [2]
+
+# With -rdc, a kernel is linked with the functions that it calls, if they are in its module.
+$ { echo '__device__ float far(float); __device__ __noinline__ float near(float x) { return x * x; }'
+>   echo '__global__ void caller(float *p) { *p = far(*p); }'; sed 's/= v\[i\];/= v[i];\n    *p = near(*p);/' acc.cu; } >rdc.cu
+$ echo '__device__ float far(float x) { return x + 1; }' >far.cu
+$ rdc() { "$@" nvcc -arch=sm_80 -dc rdc.cu far.cu && nvcc -arch=sm_80 -dlink rdc.o far.o -o link.o && rm -f lib.a && ar rc lib.a rdc.o far.o link.o; }
+$ rdc; spills
+sm_80 true
+$ ptxpost tune lib.a --top 3 -o rdc.json | sed -n 's/ in lib.a.*\]//p'; jq -r '.kernels[] | "\(.match) \(.when)"' rdc.json
+acc<48> on sm_80
+acc<4> on sm_80
+caller on sm_80: not tuned; it needs code from another module, so it cannot be measured alone
+acc<48> sm_80
+$ rdc ptxpost wrap -p rdc.json --; spills
+sm_80 false
+$ ptxpost check -p rdc.json lib.a 2>/dev/null

@@ -1,4 +1,4 @@
-# needs: ptxas jq
+# needs: ptxas nvlink jq
 # Each kernel is tried in a module of its own. In the whole one it gets what was predicted.
 $ predicted() {
 >   ptxpost tune "$@" --force -o p.json | awk '/<- chosen/ { sub(/^as is/, "as-is"); split($3, s, "+"); print $2, s[1] + s[2] }'
@@ -30,6 +30,6 @@ $ got "$DATA/ptxas/callers.ptx" | cut -d' ' -f2 | sort -u
 0
 
 $ ptxpost tune "$DATA/generated/nvcc_cdp_rdc_sm80.ptx" | grep "not tuned"
-parent on sm_80: not tuned; it is not device-linked yet
+parent on sm_80: not tuned; it needs code from another module, so it cannot be measured alone
 $ ptxpost tune "$DATA/generated/nvcc_wgmma_sm90a.ptx" | head -n 1
 specialised on sm_90a: not tuned; it shares out its registers with setmaxnreg, which a new cap would upset
