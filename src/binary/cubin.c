@@ -214,7 +214,9 @@ static Cubin read_cubin(Scope *scope, Scope *reading, Extent file, const ArchNam
     cubin.target = target_find(str_of(cubin.arch.text));
     Measurer measurer = {&cubin, file.name, cubin_functions(&elf, cubin.arch.sm), reading};
     uint64_t copied = 0;
-    EACH (CubinFunction, function, measurer.functions.all) {
+    /* ptxas lists the last kernel of the source first. */
+    for (size_t i = measurer.functions.all.len; i-- > 0;) {
+        CubinFunction *function = &measurer.functions.all.at[i];
         if (!function->is_kernel)
             continue;
         copied += strlen(function->symbol.name);

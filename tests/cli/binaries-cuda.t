@@ -66,3 +66,9 @@ libk.so                                        1        1        0       0      
 $ ARCHS='80 120' sh "$ROOT/tests/agreement/spills.sh" "$BUILD/tests/agreement/extract" ptxas
 ptxas     kernels  spilling  differ
 13.0          100        60       0
+
+# A source gets the same report as an object and as PTX.
+$ for kind in c ptx; do nvcc -DSMALL=8 -DLARGE=40 -arch=sm_86 -$kind "$ROOT/tests/agreement/spills.cu" -o s.$kind; done
+$ report() { ptxpost report --format json "$1" 2>/dev/null | jq -c '.modules[].kernels[] | del(.line)'; }
+$ report s.c >object.json; report s.ptx | diff object.json -; wc -l <object.json
+24
