@@ -10,7 +10,7 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wstrict-prototypes -W
 BREW := $(shell command -v brew >/dev/null && brew --prefix)
 # Homebrew has no libiberty, so there "make deps" builds it from the source of Homebrew's binutils.
 BREW_INCLUDES = $(if $(BREW),-isystem $(BREW)/include -isystem build/libiberty/include)
-BREW_LIBRARIES = $(if $(BREW),-L$(BREW)/lib -Lbuild/libiberty)
+BREW_LIBRARIES = $(if $(BREW),-L$(BREW)/lib -L$(BREW)/opt/llvm/lib -Lbuild/libiberty)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Iinclude \
            $(BREW_INCLUDES)
 # On x86, gcc clears even small structs with "rep stos", which takes longer than parsing a line.
@@ -19,7 +19,8 @@ TUNING = $(eval TUNING := $$(shell $(CC) -Werror -mstringop-strategy=libcall -E 
                                    >/dev/null 2>&1 && echo -mstringop-strategy=libcall))$(TUNING)
 COMPILE = $(CC) $(LANGUAGE) -pthread $(TUNING) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(BREW_LIBRARIES) $(LDFLAGS)
-DEPS = CC='$(CC)' CPPFLAGS='$(BREW_INCLUDES) $(CPPFLAGS)' sh .ci/deps
+DEPS = CC='$(CC)' CPPFLAGS='$(BREW_INCLUDES) $(CPPFLAGS)' LDFLAGS='$(BREW_LIBRARIES) $(LDFLAGS)' \
+       sh .ci/deps
 
 # On a small module, most of a run goes on loading the program: each shared library, and relocating
 # the tables of a position-independent executable, adds about a tenth. So archives are preferred
@@ -30,7 +31,7 @@ PCRE2_LIBS ?= $(call static_or_shared,pcre2-8)
 ifeq ($(shell uname),Darwin)
 CXXABI_LIBS ?= -lc++abi
 else
-CXXABI_LIBS ?= $(if $(BREW),-L$(BREW)/opt/llvm/lib) -l:libc++abi.a -static-libgcc
+CXXABI_LIBS ?= -l:libc++abi.a -static-libgcc
 STARTUP ?= -no-pie -Wl,--gc-sections,-z,relro,-z,now
 endif
 # libiberty has the demanglers for Rust and C++; libc++abi has LLVM's, for what clang added to C++.

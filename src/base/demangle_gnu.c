@@ -16,7 +16,7 @@
  * it searches a pack expansion's whole operand in silence, and may do so once for each name
  * printed.
  */
-enum { NODES_MAX = 1 << 20, EXPANDED_NODE_COST = 1 << 10 };
+enum { NODES_MAX = 1 << 20, EXPANDED_NODE_COST = 1 << 10, STEPS_MAX = 1 << 28 };
 
 /* Inside a conversion operator, each "T_I" doubles the parser's work by backtracking. */
 enum { BACKTRACKS_MAX = 8 };
@@ -154,11 +154,20 @@ static bool may_expand_packs(const char *symbol)
     return strstr(symbol, "Dp") != NULL;
 }
 
+/* Each back reference holds an underscore and at most doubles the tree; a pack may repeat it. */
+static bool has_few_back_references(Str symbol)
+{
+    size_t underscores = count_byte(symbol, '_');
+    return underscores < 32 && (uint64_t)symbol.len * symbol.len << underscores <= STEPS_MAX;
+}
+
 static bool is_quick(const char *symbol, NameForm form)
 {
     /* Rust's for<'a, ...> loops in silence over as many lifetimes as the symbol claims. */
     if (symbol[1] == 'R')
         return !strstr(symbol, "FG") && !strstr(symbol, "DG");
+    if (has_few_back_references(str_of(symbol)))
+        return true;
     if (strstr(symbol, "cv") && count_backtracks(symbol) > BACKTRACKS_MAX)
         return false;
     return !may_expand_packs(symbol) || tree_is_small(symbol, form);
