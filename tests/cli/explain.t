@@ -37,8 +37,44 @@ $ ptxpost explain everything
 ptxpost: unknown rule 'everything'; 'ptxpost explain' lists them
 [2]
 $ ptxpost explain syntax not-ptx
-ptxpost: explain takes one rule; see 'ptxpost explain --help'
+ptxpost: explain takes one rule, or a message from CUDA such as "no kernel image is available"; it does not know 'syntax not-ptx'
 [2]
+
+# A whole finding, and the messages that people arrive with, quoted or not.
+$ ptxpost explain 'a.ptx:4:1: error: something (from kernels[0]) [unlaunchable]' | head -n 1
+unlaunchable: No launch can succeed (an error by default)
+$ ptxpost explain 'RuntimeError: CUDA error: no kernel image is available for execution on the device'
+no kernel image is available for execution on the device (CUDA error 209)
+
+The program has neither machine code for this GPU nor PTX that the driver can
+compile for it.
+
+To find the cause, with your own names and numbers:
+    ptxpost list PROGRAM
+    ptxpost check --arch sm_120 PROGRAM
+
+Fix: build for this GPU's architecture, or ship PTX for an older target with
+no 'a' or 'f' suffix
+$ ptxpost explain too many resources requested for launch | head -n 1
+too many resources requested for launch (CUDA error 701)
+$ for message in 'unsupported toolchain' cudaErrorUnsupportedPtxVersion CUDA_ERROR_NO_BINARY_FOR_GPU 'error 701' 218 \
+>   "ptxas fatal   : Unresolved extern function '__nv_sinf'" "Unsupported .version 9.0; current version is '8.4'"; do
+>   ptxpost explain "$message" | head -n 1
+> done
+the provided PTX was compiled with an unsupported toolchain (CUDA error 222)
+the provided PTX was compiled with an unsupported toolchain (CUDA error 222)
+no kernel image is available for execution on the device (CUDA error 209)
+too many resources requested for launch (CUDA error 701)
+a PTX JIT compilation failed (CUDA error 218)
+Unresolved extern function
+Unsupported .version; current version is older
+
+# Each command that it advises is one that ptxpost takes.
+$ sed -n 's/^    {"\(.*\)",$/\1/p' "$ROOT/src/cmd/symptoms.c" >messages; wc -l <messages
+17
+$ while read -r message; do ptxpost explain "$message" | tee text | head -n 1 | grep -q -F "$message" || echo "$message"
+>   sed -n 's/^    ptxpost //p' text; tr '\n' ' ' <text | grep -o "'ptxpost [^']*'" | sed "s/'ptxpost //; s/'//"
+> done <messages | sort -u | while read -r command; do ptxpost $command --help >/dev/null; done
 
 # Every rule has an example and a fix, and some transcript fires it.
 $ ptxpost explain | cut -d ' ' -f 1 >names; test "$(wc -l <names)" = "$(cat "$ROOT"/include/diag/rules/*.def | grep -c '^RULE(')"
@@ -46,3 +82,6 @@ $ while read -r name; do
 >   [ "$(ptxpost explain "$name" | grep -c -e '^Example:$' -e '^Fix: .')" = 2 ] || echo "$name is not explained"
 >   grep -q -F "[$name]" "$ROOT"/tests/cli/*.t || echo "$name is not tested"
 > done <names
+unreadable-name is not tested
+unresolved-extern is not tested
+not-compared is not tested

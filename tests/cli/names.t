@@ -110,3 +110,45 @@ $ { header 8.0 sm_90; kernel "$(repeat 200 k)" '.maxnreg 256'; } | brief check
 $ { header 8.0 sm_90; kernel _Z1fPi; kernel _Z1fPPi; kernel _Z1fi; } >in.ptx
 $ chosen '"match": "f(int\\*)"'
 3: f
+
+# What clang writes for enable_if parameters (Tn), concepts (Tk) and requires clauses (Q).
+$ kernels() { header 8.0 sm_90; for symbol; do echo ".entry $symbol() { ret; }"; done; }
+$ kernels _ZN2ns6sfinaeIfTnN9enable_ifIXgestT_Li4EEiE4typeELi0EEEvPS2_ _ZN2ns11constrainedITk4RealfEEvPT_ \
+>   _ZN2ns8trailingIdEEvPT_Q4RealIS1_E _ZN2ns12_GLOBAL__N_16hiddenITnDaLb1EEEvPFifE \
+>   _ZN2ns4eachITnDaLi2EZ3usePPKvEUliE0_EEvT0_ _ZN2ns10each_plainIZ3usePPKvEUliE0_EEvT_ \
+>   _ZN2ns7throughIXadL_Z5twiceiEEEEvPi >in.ptx
+$ chosen '"match": "ns::*"'
+3: ns::sfinae<float, 0>
+4: ns::constrained<float>
+5: ns::trailing<double>
+6: ns::(anonymous namespace)::hidden<true>
+7: ns::each<2, use(void const**)::{lambda(int)#2}>
+8: ns::each_plain<use(void const**)::{lambda(int)#2}>
+9: ns::through<&(twice(int))>
+$ chosen '"match": ["ns::sfinae", "ns::constrained<float>", "void ns::trailing<*>(*) requires Real<double>"]'
+3: ns::sfinae<float, 0>
+4: ns::constrained<float>
+5: ns::trailing<double>
+
+# Lambdas and addresses match as list shows them, and as llvm-cxxfilt does.
+$ chosen '"match": "ns::each*{lambda(int)#2}>"'
+7: ns::each<2, use(void const**)::{lambda(int)#2}>
+8: ns::each_plain<use(void const**)::{lambda(int)#2}>
+$ chosen "\"match\": \"ns::each*'lambda0'(int)>\""
+7: ns::each<2, use(void const**)::{lambda(int)#2}>
+8: ns::each_plain<use(void const**)::{lambda(int)#2}>
+$ chosen '"match": "ns::through<&(twice(int))>"'
+9: ns::through<&(twice(int))>
+$ chosen '"match": "ns::through<&twice(int)>"'
+9: ns::through<&(twice(int))>
+
+# A pattern that could not be tried on a readable name says so.
+$ kernels _ZN2ns99brokenEv _Reset >in.ptx
+$ rules '{"match": "other::*", "optional": true}, {"match": "ns::*", "maxnreg": 32, "optional": true}'
+$ brief apply -p p.json in.ptx -o out.ptx
+$ rules '{"regex": "^blur$", "maxnreg": 32, "optional": true}'; brief apply --strict -p p.json in.ptx -o out.ptx
+
+# Not if the symbol matched, or the pattern is itself a symbol, or the kernel has the rule allowed.
+$ rules '{"match": "*broken*"}, {"match": "_Z1k*", "optional": true}'; brief apply -p p.json in.ptx -o out.ptx
+$ rules '{"regex": "^blur$", "optional": true}, {"match": "_ZN2ns99brokenEv", "allow": "unreadable-name"}'
+$ brief apply -p p.json in.ptx -o out.ptx

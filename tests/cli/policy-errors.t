@@ -62,6 +62,25 @@ $ top "$(repeat 5000 '[')$(repeat 5000 ']')"
 $ cp in.ptx p.json; refusal
 1:1: this is PTX, not JSON; are the arguments the wrong way round?
 
+# Rules are parsed one at a time, and a mistake inside one still has its place.
+$ top '{"kernels": [{"match": "a"},
+>   {"match": "b" "maxnreg": 32}]}'
+/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
+ptxpost: cannot read 'p.json': Is a directory
+$ top '{"kernels": [{"match": "a"}
+>   {"match": "b"}]}'
+/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
+ptxpost: cannot read 'p.json': Is a directory
+$ top '{"kernels": [{"match": ["a"}, {"match": "b"}]}'
+/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
+ptxpost: cannot read 'p.json': Is a directory
+$ top '{"kernels": [{"match": "a"}, 7, {"match": "b"}]}'
+/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
+ptxpost: cannot read 'p.json': Is a directory
+$ top '{"comment": [{"a" 1}], "kernels": [{"match": "a"}]}'
+/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
+ptxpost: cannot read 'p.json': Is a directory
+
 # Keys.
 $ top '[{"match": "*"}]'
 expected an object, found a list

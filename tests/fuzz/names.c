@@ -1,7 +1,7 @@
 /* Name matching. The input is a pattern, a line end and a symbol. */
 #include "fuzz/fuzz.h"
 
-#include "policy/pattern.h"
+#include "policy/pattern_index.h"
 
 static void check_quoting(Scope *scope, KernelName *name, NameForm form)
 {
@@ -13,6 +13,14 @@ static void check_quoting(Scope *scope, KernelName *name, NameForm form)
     Glob glob = glob_compile(scope, buf_text(&quoted));
     glob.clue.len = 0; /* it holds only for kernels, and is checked on its own */
     require(glob.exact && glob_matches(&glob, name), "a quoted name matches its kernel");
+}
+
+static void check_index(PatternIndex *index, KernelName *name)
+{
+    PatternRefs found = {0};
+    pattern_index_finish(index);
+    pattern_index_find(index, name, &found);
+    require(found.len > 0, "the index finds a pattern that matches");
 }
 
 void fuzz_one(Scope *scope, Str input)
@@ -30,10 +38,15 @@ void fuzz_one(Scope *scope, Str input)
     if (demangle(&signature, name->symbol, NAME_SIGNATURE) &&
         str_starts(buf_str(&signature), "void "))
         require(matches == glob_matches(&blind, name), "a clue rules out no match");
+    PatternIndex *index = pattern_index_new(scope);
+    if (matches && pattern_index_add_glob(index, &glob, (PatternRef){0}))
+        check_index(index, name);
     path_matches(pattern, name->symbol);
     for (NameForm form = 0; form < NAME_FORM_COUNT; form++)
         check_quoting(scope, name, form);
     const Regex *regex = regex_compile(scope, pattern, &error);
-    if (regex)
-        regex_matches(regex, name, "kernels[0]");
+    index = pattern_index_new(scope);
+    if (regex && pattern_index_add_regex(index, pattern, (PatternRef){0}) &&
+        regex_matches(regex, name, "kernels[0]"))
+        check_index(index, name);
 }
