@@ -82,6 +82,3 @@ $ while read -r name; do
 >   [ "$(ptxpost explain "$name" | grep -c -e '^Example:$' -e '^Fix: .')" = 2 ] || echo "$name is not explained"
 >   grep -q -F "[$name]" "$ROOT"/tests/cli/*.t || echo "$name is not tested"
 > done <names
-unreadable-name is not tested
-unresolved-extern is not tested
-not-compared is not tested

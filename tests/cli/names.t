@@ -146,7 +146,10 @@ $ chosen '"match": "ns::through<&twice(int)>"'
 $ kernels _ZN2ns99brokenEv _Reset >in.ptx
 $ rules '{"match": "other::*", "optional": true}, {"match": "ns::*", "maxnreg": 32, "optional": true}'
 $ brief apply -p p.json in.ptx -o out.ptx
+in.ptx:3:8: warning: kernel '_ZN2ns99brokenEv': its symbol cannot be demangled, so "ns::*" could not be tried on its readable name (from kernels[1]) [unreadable-name]
 $ rules '{"regex": "^blur$", "maxnreg": 32, "optional": true}'; brief apply --strict -p p.json in.ptx -o out.ptx
+in.ptx:3:8: warning: kernel '_ZN2ns99brokenEv': its symbol cannot be demangled, so "^blur$" could not be tried on its readable name (from kernels[0]) [unreadable-name]
+[1]
 
 # Not if the symbol matched, or the pattern is itself a symbol, or the kernel has the rule allowed.
 $ rules '{"match": "*broken*"}, {"match": "_Z1k*", "optional": true}'; brief apply -p p.json in.ptx -o out.ptx

@@ -65,21 +65,16 @@ $ cp in.ptx p.json; refusal
 # Rules are parsed one at a time, and a mistake inside one still has its place.
 $ top '{"kernels": [{"match": "a"},
 >   {"match": "b" "maxnreg": 32}]}'
-/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
-ptxpost: cannot read 'p.json': Is a directory
+2:17: not valid JSON; look for a missing comma, colon or bracket just before here
 $ top '{"kernels": [{"match": "a"}
 >   {"match": "b"}]}'
-/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
-ptxpost: cannot read 'p.json': Is a directory
+2:3: not valid JSON; look for a missing comma, colon or bracket just before here
 $ top '{"kernels": [{"match": ["a"}, {"match": "b"}]}'
-/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
-ptxpost: cannot read 'p.json': Is a directory
+1:28: not valid JSON; look for a missing comma, colon or bracket just before here
 $ top '{"kernels": [{"match": "a"}, 7, {"match": "b"}]}'
-/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
-ptxpost: cannot read 'p.json': Is a directory
+kernels[1]: expected an object, found 7
 $ top '{"comment": [{"a" 1}], "kernels": [{"match": "a"}]}'
-/tmp/ptxpost-ohEznD/script: 47: cannot create p.json: Is a directory
-ptxpost: cannot read 'p.json': Is a directory
+1:19: not valid JSON; look for a missing comma, colon or bracket just before here
 
 # Keys.
 $ top '[{"match": "*"}]'
