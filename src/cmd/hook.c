@@ -3,9 +3,9 @@
 #include "cmd/wrap_budget.h"
 #include "cmd/wrap_cache.h"
 #include "cmd/wrap_module.h"
+#include "compiler/command_line.h"
 #include "compiler/compile.h"
 #include "compiler/tool_command.h"
-#include "compiler/words.h"
 #include "io/file.h"
 #include "tool/process.h"
 

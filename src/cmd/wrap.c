@@ -2,8 +2,8 @@
 #include "cmd/wrap_cache.h"
 #include "cmd/wrap_compile.h"
 #include "compiler/ccache.h"
+#include "compiler/command_line.h"
 #include "compiler/program.h"
-#include "compiler/words.h"
 #include "io/depfile.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* ptxas on its own is a compile of one step, for which ptxpost is started in its place. */
-#include "compiler/driver.h"
+#include "compiler/compiler.h"
 
 #include "compiler/program.h"
 

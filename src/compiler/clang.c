@@ -1,5 +1,5 @@
 /* clang looks for its tools in the folders of COMPILER_PATH before those of the CUDA toolkit. */
-#include "compiler/driver.h"
+#include "compiler/compiler.h"
 
 #include "compiler/program.h"
 #include "compiler/tool_command.h"

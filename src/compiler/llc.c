@@ -1,5 +1,5 @@
 /* llc has no dry run and starts no tools: its command line says what it writes. */
-#include "compiler/driver.h"
+#include "compiler/compiler.h"
 
 /* LLVM's tools take an option with one dash or two. */
 static const char *option_value(Scope *scope, Strings words, const char *name)

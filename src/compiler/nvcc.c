@@ -1,5 +1,5 @@
 /* nvcc finds its tools on PATH, in front of which its nvcc.profile puts the toolkit's own. */
-#include "compiler/driver.h"
+#include "compiler/compiler.h"
 
 #include "compiler/program.h"
 #include "compiler/tool_command.h"

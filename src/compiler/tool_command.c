@@ -1,6 +1,6 @@
 #include "compiler/tool_command.h"
 
-#include "compiler/words.h"
+#include "compiler/command_line.h"
 #include "io/file.h"
 
 static const struct {

@@ -1,5 +1,5 @@
 # needs: make ninja
-$ . "$DATA/wrap/mock.sh"
+$ . "$DATA/wrap/toolkit.sh"
 
 # The dependency file gains the policy and the injected files.
 $ mkdir 'odd #$ name' && echo '.func f() { ret; }' >'odd #$ name/f.ptx'

@@ -1,5 +1,5 @@
 # wrap around a mock of nvcc.
-$ . "$DATA/wrap/mock.sh"
+$ . "$DATA/wrap/toolkit.sh"
 $ cat >p.json <<'EOF'
 > {"kernels": [{"match": "k", "maxnreg": 40}, {"match": "k", "files": "src/*", "maxntid": 64},
 >              {"match": "elsewhere", "maxnreg": 32}]}

@@ -1,6 +1,10 @@
-#include <cub/device/device_reduce.cuh>
+// CUB's namespace has the list of architectures in its name, and so has this kernel.
+#include <cub/warp/warp_reduce.cuh>
 
-cudaError_t sum(void *scratch, size_t &bytes, const float *in, float *out, int count)
+template <class Reduce> __global__ void sum(const float *in, float *out)
 {
-    return cub::DeviceReduce::Sum(scratch, bytes, in, out, count);
+    __shared__ typename Reduce::TempStorage storage;
+    out[threadIdx.x] = Reduce(storage).Sum(in[threadIdx.x]);
 }
+
+template __global__ void sum<cub::WarpReduce<float>>(const float *, float *);

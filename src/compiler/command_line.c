@@ -1,4 +1,4 @@
-#include "compiler/words.h"
+#include "compiler/command_line.h"
 
 #include "base/buf.h"
 

@@ -1,9 +1,9 @@
 /* What is particular to each compiler that can be wrapped, and what their readers share. */
-#ifndef COMPILER_DRIVER_H
-#define COMPILER_DRIVER_H
+#ifndef COMPILER_COMPILER_H
+#define COMPILER_COMPILER_H
 
+#include "compiler/command_line.h"
 #include "compiler/compile.h"
-#include "compiler/words.h"
 
 struct Compiler {
     const char *name;

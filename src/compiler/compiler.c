@@ -1,4 +1,4 @@
-#include "compiler/driver.h"
+#include "compiler/compiler.h"
 
 #include "compiler/tool_command.h"
 #include "io/file.h"

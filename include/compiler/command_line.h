@@ -1,6 +1,6 @@
 /* Command lines of other programs, as lists of words. */
-#ifndef COMPILER_WORDS_H
-#define COMPILER_WORDS_H
+#ifndef COMPILER_COMMAND_LINE_H
+#define COMPILER_COMMAND_LINE_H
 
 #include "base/scope.h"
 
