@@ -4,5 +4,5 @@ project(kernels CUDA)
 
 set(CMAKE_CUDA_COMPILER_LAUNCHER ptxpost wrap -p ${PROJECT_SOURCE_DIR}/policy.json --)
 
-add_library(kernels SHARED templates.cu caller.cu callee.cu sum.cu)
+add_library(kernels SHARED kernels.cu callee.cu)
 set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
