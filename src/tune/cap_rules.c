@@ -170,21 +170,32 @@ static bool add_rules(Scope *scope, Copies copies, const Namesakes *namesakes, C
     return any;
 }
 
+/* The entries from the first on that are for its kernel and architecture. */
+static Copies copies_at(const Entry *entries, size_t count)
+{
+    Copies copies = {entries, 1};
+    while (copies.len < count && entries[copies.len].kernel == entries->kernel &&
+           when_number(&entries[copies.len]) == when_number(entries))
+        copies.len++;
+    return copies;
+}
+
+static bool covers(const Entry *ruled, const Entry *entry)
+{
+    return ruled && ruled->kernel == entry->kernel &&
+           targets[when_number(ruled)].sm == targets[when_number(entry)].sm;
+}
+
 CapRules cap_rules(Scope *scope, Trials trials, const Namesakes *namesakes, Strings *notices)
 {
     CapRules result = {0};
-    const Entry *entries = sorted_entries(scope, trials), *end = entries + trials.len;
-    const Entry *last_with_rule = NULL;
-    for (Copies copies = {entries}; copies.at < end; copies = (Copies){copies.at + copies.len}) {
-        const Entry *first = copies.at;
-        while (first + copies.len < end && first[copies.len].kernel == first->kernel &&
-               when_number(&first[copies.len]) == when_number(first))
-            copies.len++;
-        copies.covered =
-            last_with_rule && last_with_rule->kernel == first->kernel &&
-            last_with_rule->trial->variant->when->sm == first->trial->variant->when->sm;
+    const Entry *entries = sorted_entries(scope, trials), *last_with_rule = NULL;
+    for (size_t next = 0; next < trials.len;) {
+        Copies copies = copies_at(&entries[next], trials.len - next);
+        copies.covered = covers(last_with_rule, copies.at);
         if (add_rules(scope, copies, namesakes, &result, notices))
-            last_with_rule = first;
+            last_with_rule = copies.at;
+        next += copies.len;
     }
     return result;
 }

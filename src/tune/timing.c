@@ -53,8 +53,8 @@ static bool ends_in_minus(Str before)
         return true;
     if (!str_ends(before, "-"))
         return false;
-    char previous = before.len > 1 ? before.ptr[before.len - 2] : ' ';
-    return !is_word_byte(previous) && previous != '-';
+    before.len--;
+    return !before.len || !(is_word_byte(before.ptr[before.len - 1]) || str_ends(before, "-"));
 }
 
 bool last_number(Str text, double *number)

@@ -1,5 +1,6 @@
 #include "tune/trial.h"
 
+#include "binary/artifact.h"
 #include "measure/assembled.h"
 #include "pipeline/module_index.h"
 #include "tool/nvlink.h"
@@ -57,9 +58,8 @@ const char *trial_write(Scope *scope, const Trial *trial, const char *module, Ca
     job.output = output_into(scope, temp_file(scope, ".ptx"));
     Outcome outcome = job_run(scope, &job);
     source_close(job.source);
-    /* ptxas takes a cap over an extern callee, and leaves it to the linker to refuse. */
     EACH (const Finding, finding, outcome.findings->list)
-        if (finding->error || finding->rule == RULE_CAPPED_EXTERN_CALL) {
+        if (finding->error) {
             candidate->refusal = finding->message;
             return NULL;
         }
@@ -72,6 +72,41 @@ static CubinKernel kernel_of(Scope *scope, const Trial *trial, const Assembly *a
     return assembled_kernel(&assembled, trial->variant->image->name, trial->symbol);
 }
 
+/* Temporary files with the build's other relocatable cubins for the variant's architecture. */
+static Strings other_cubins(Scope *scope, const Variant *variant)
+{
+    Strings paths = {0};
+    EACH (const Image, image, variant->image->artifact->images) {
+        if (image->kind != IMAGE_CUBIN || !image->relocatable || image->target != variant->arch ||
+            image->container == variant->image->container)
+            continue;
+        Temp *file = temp_file(scope, ".cubin");
+        Scope *loading = scope_child(scope);
+        file_write(file->fd, extent_bytes(loading, image_load(loading, image)), file->path);
+        release(loading);
+        temp_close(file);
+        PUSH(scope, paths) = file->path;
+    }
+    return paths;
+}
+
+/* Alone if that will do, and else with the rest of its binary. Returns why it cannot, or NULL. */
+static const char *link_kernel(Scope *scope, const Ptxas *ptxas, const Trial *trial,
+                               Assembly *assembly)
+{
+    Link link = {trial->variant->arch, trial->symbol};
+    Str error = nvlink_assembly(scope, ptxas, link, assembly);
+    if (nvlink_undefined(error).len && (link.cubins = other_cubins(scope, trial->variant)).len)
+        error = nvlink_assembly(scope, ptxas, link, assembly);
+    Str undefined = nvlink_undefined(error);
+    if (!undefined.len)
+        return error.len ? format(scope, "nvlink: %.*s", STR_ARG(error)) : NULL;
+    Buf name = {.scope = scope};
+    readable_name(&name, copy_str(scope, undefined));
+    return format(scope, "it needs '%.100s' from another file; tune a library that has both",
+                  buf_text(&name));
+}
+
 /* Sets the measurement and returns NULL, or returns why there is none to go by. */
 static const char *read_figures(Scope *scope, const Ptxas *ptxas, const Trial *trial,
                                 Assembly assembly, Candidate *candidate)
@@ -79,7 +114,7 @@ static const char *read_figures(Scope *scope, const Ptxas *ptxas, const Trial *t
     const Target *arch = trial->variant->arch;
     CubinKernel kernel = kernel_of(scope, trial, &assembly);
     if (assembly.unlinked && assembly.cubin.len && kernel.why_unknown) {
-        const char *refusal = nvlink_alone(scope, ptxas, arch, &assembly);
+        const char *refusal = link_kernel(scope, ptxas, trial, &assembly);
         if (refusal)
             return refusal;
         kernel = kernel_of(scope, trial, &assembly);

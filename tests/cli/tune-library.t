@@ -42,9 +42,9 @@ ptxpost: some code in 'lib.a' is not tuned for sm_75, since it has no PTX; add -
 ptxpost: there is no PTX to tune in 'lib.a'
 [2]
 
-# With -rdc, a kernel is linked with the functions that it calls, if they are in its module.
+# With -rdc, a kernel is linked with the functions that it calls, in whichever file of the library.
 $ { echo '__device__ float far(float); __device__ __noinline__ float near(float x) { return x * x; }'
->   echo '__global__ void caller(float *p) { *p = far(*p); }'; sed 's/= v\[i\];/= v[i];\n    *p = near(*p);/' acc.cu; } >rdc.cu
+>   echo '__global__ void caller(float *p) { *p = far(*p); }'; sed 's/= v\[i\];/= v[i];\n    *p = near(far(*p));/' acc.cu; } >rdc.cu
 $ echo '__device__ float far(float x) { return x + 1; }' >far.cu
 $ rdc() { "$@" nvcc -arch=sm_80 -dc rdc.cu far.cu && nvcc -arch=sm_80 -dlink rdc.o far.o -o link.o && rm -f lib.a && ar rc lib.a rdc.o far.o link.o; }
 $ rdc; spills
@@ -52,8 +52,10 @@ sm_80 true
 $ ptxpost tune lib.a --top 3 -o rdc.json | sed -n 's/ in lib.a.*\]//p'; jq -r '.kernels[] | "\(.match) \(.when)"' rdc.json
 acc<48> on sm_80
 acc<4> on sm_80
-caller on sm_80: not tuned; it needs code from another module, so it cannot be measured alone
+caller on sm_80
 acc<48> sm_80
+$ ptxpost tune rdc.o --kernel caller | head -n 1
+caller in rdc.o[2 sm_80] on sm_80: not tuned; it needs 'far' from another file; tune a library that has both
 $ rdc ptxpost wrap -p rdc.json --; spills
 sm_80 false
 $ ptxpost check -p rdc.json lib.a 2>/dev/null

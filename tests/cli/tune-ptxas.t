@@ -30,6 +30,6 @@ $ got "$DATA/ptxas/callers.ptx" | cut -d' ' -f2 | sort -u
 0
 
 $ ptxpost tune "$DATA/generated/nvcc_cdp_rdc_sm80.ptx" | grep "not tuned"
-parent on sm_80: not tuned; it needs code from another module, so it cannot be measured alone
+parent on sm_80: not tuned; it needs '__cudaCDP2GetParameterBufferV2' from another file; tune a library that has both
 $ ptxpost tune "$DATA/generated/nvcc_wgmma_sm90a.ptx" | head -n 1
 specialised on sm_90a: not tuned; it shares out its registers with setmaxnreg, which a new cap would upset

@@ -104,7 +104,7 @@ TEST(the_search_finds_what_trying_every_cap_finds)
 {
     static const unsigned caps[] = {0, 32, 70, 128}, spills[] = {0, 40, 400};
     static const Launch launches[] = {{32}, {96}, {256}, {256, 40000}, {1024}};
-    for (unsigned i = 0; i < 2 * 3 * COUNT(caps) * COUNT(spills) * COUNT(launches); i++)
+    for (unsigned i = 0; i < COUNT(launches) * COUNT(spills) * COUNT(caps) * 3 * 2; i++)
         for (unsigned wants = 24; wants < 300; wants += 7) {
             unsigned cap = caps[i / 6 % 4];
             Model model = {target_find(i % 2 ? STR("sm_80") : STR("sm_86")),
