@@ -7,8 +7,8 @@
 enum { ABBREVIATION_MIN = 9 };
 
 /*
- * Replaces each name of more than `width` characters, which is at least ABBREVIATION_MIN. Names
- * that differed still differ. They must have been escaped for the terminal.
+ * Replaces each name of more than `width` characters, which must then be at least ABBREVIATION_MIN.
+ * Names of different kernels still differ. They must have been escaped for the terminal.
  */
 void abbreviate(Scope *scope, Strings names, size_t width);
 

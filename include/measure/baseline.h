@@ -11,13 +11,13 @@ enum { BASELINE_VERSION = 2 };
 extern const char *const block_keys[THREADS_BEST];
 
 typedef struct {
-    const char *name; /* readable */
+    const char *name;  /* readable */
+    const char *label; /* the same, or its signature if the baseline needed that */
     ArchName arch;
     uint64_t key, signature_key; /* as in an Identity; the second is 0 if it was not stored */
     const char *file;            /* as kernel_file gives it, or the end of that; or "" */
     Measurement measurement;
-    /* What ptxpost 0.1 left out: the stack of callees, and that linking may raise the figures. */
-    bool lacks_callee_stack, provisional;
+    bool from_0_1; /* which recorded fewer figures */
 } BaselineKernel;
 
 typedef struct {

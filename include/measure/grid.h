@@ -33,6 +33,8 @@ void grid_end_cell(Grid *grid);
 /* A whole cell, which is escaped here. `text` may be NULL. */
 void grid_cell(Grid *grid, const char *text);
 
+/* Whether `stream` is no terminal, or one that is wide enough for it. */
+bool grid_fits(const Grid *grid, FILE *stream);
 /* Fits it to `stream` if that is a terminal. */
 void grid_print(const Grid *grid, FILE *stream);
 /* Appends as many rows as fit in about `room` bytes. Returns how many did not. */

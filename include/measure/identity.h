@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/map.h"
+#include "binary/image.h"
 
 /*
  * The keys ignore spaces, and the namespaces that change with the build folder, a library's version
@@ -23,6 +24,11 @@ typedef struct {
 Identities identities_new(Scope *scope);
 const Identity *identity_of(Identities *identities, const char *symbol);
 
+/* A key of an Identity on one architecture, for a Map. */
+Digest name_on_arch(uint64_t key, const ArchName *arch);
+
+/* Appends `name` without the namespaces that the keys ignore. */
+void drop_unstable_namespaces(Buf *out, const char *name);
 /* Sets `out` to a name or a signature as baselines hold it: if it is long, its start and its key.
  */
 void stable_name(Buf *out, const char *readable);

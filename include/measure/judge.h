@@ -11,6 +11,8 @@ void judge_row(const Row *row, Findings *findings);
  */
 void budgets_check_cubin(Scope *scope, const Policy *policy, const char *path, const Cubin *cubin,
                          const char *name, Findings *findings);
+/* For a run over binaries: flags each budget whose "files" fitted none, as a source's name does. */
+void flag_idle_budgets(const Usage *usage, Findings *findings);
 /* Adds why the row has an unknown figure, if that is known. Takes NULL, and returns `finding`. */
 Finding *with_why_unknown(Finding *finding, const Row *row);
 

@@ -30,7 +30,7 @@ typedef struct {
     ArchNames archs;     /* of the rows, in rising order */
     Numbers toolkits;
     VEC(const BaselineKernel *) gone; /* but for those of architectures that have gone */
-    ArchNames new_archs;
+    ArchNames new_archs, lost_archs;
     bool recognised; /* some kernel's name is in the baseline */
 
     VEC(const Findings *) findings; /* as they were printed */

@@ -12,7 +12,8 @@ typedef struct {
     const Tuning *tuning;
     Budget budget;
     Launch launch;
-    Numbers rules; /* those that matched */
+    Numbers rules;             /* those that matched */
+    const PolicyRule *untried; /* as in a Wanted */
     Measurement now;
     const char *why_unknown;   /* a clause, or NULL */
     const Measurement *before; /* without the policy; or NULL */

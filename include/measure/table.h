@@ -16,9 +16,11 @@ typedef struct {
     size_t kernel; /* neighbouring lines with the same number may share a row */
 } Line;
 
+typedef VEC(Line) Lines;
+
 typedef struct {
     const char *heading; /* of the labels */
-    VEC(Line) lines;
+    Lines lines;
     bool label_is_cap; /* then there is no column for the cap */
     /* If there are any, a kernel has one row, with the main figures for each of these side by side.
      * The `arch` of a line is then one of these pointers. */
@@ -26,7 +28,7 @@ typedef struct {
 } Table;
 
 Grid table_grid(Scope *scope, const Table *table);
-/* Fits it to `stream` if that is a terminal. */
+/* Fits it to `stream` if that is a terminal, if need be with a row for each line. */
 void table_print(Scope *scope, const Table *table, FILE *stream);
 /* Explains the marks in the table, if it has any. */
 void table_print_legend(const Table *table, bool markdown, FILE *stream);

@@ -4,6 +4,7 @@
 #include "io/stamp.h"
 #include "measure/assemble_image.h"
 #include "measure/baseline_save.h"
+#include "measure/judge.h"
 #include "measure/render.h"
 
 typedef struct {
@@ -135,6 +136,14 @@ static void keep_image(Task *task, void *context)
     }
 }
 
+static bool has_binary(Modules modules)
+{
+    EACH (Measured *, module, modules)
+        if ((*module)->image->artifact->binary)
+            return true;
+    return false;
+}
+
 /* The findings of an image are printed together, so that its architectures do not repeat them. */
 static void print_findings(Reporter *reporter, Findings *overall)
 {
@@ -147,6 +156,8 @@ static void print_findings(Reporter *reporter, Findings *overall)
         }
         run_take(reporter->run, &outcome);
     }
+    if (reporter->complete && has_binary(modules))
+        flag_idle_budgets(&reporter->run->usage, overall);
     run_print(reporter->run, overall);
     run_check_unmatched(reporter->run);
 }
@@ -262,6 +273,8 @@ static int conclude(Reporter *reporter, const Ranking *ranking)
     print_findings(reporter, overall);
     if (reporter->complete)
         require_kernels(reporter);
+    else if (!run->troubled && !run->printer.failed)
+        refuse(run, "not every module could be measured");
     if (run->options->value[FLAG_SAVE_BASELINE])
         save_baseline(reporter, run->options->value[FLAG_SAVE_BASELINE]);
     int status = run_end(run);

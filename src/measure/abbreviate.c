@@ -1,6 +1,6 @@
 /*
- * A long name loses its middle. Names that would then look alike show the words in which they
- * differ instead, and as a last resort a hash:
+ * A long name loses its versioned namespaces, and then its middle. Names that would look alike
+ * show the words in which they differ instead, and as a last resort a hash:
  *
  *     gemm<Shape<128, 64>, RowMajor, Epilogue<float>>    gemm<Sha...64...RowMajor...
  *     gemm<Shape<128, 64>, ColMajor, Epilogue<float>>    gemm<Sha...64...ColMajor...
@@ -9,12 +9,12 @@
 #include "measure/abbreviate.h"
 
 #include "base/escape.h"
-#include "base/map.h"
+#include "measure/identity.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { HEAD_MIN = 4, WORD_MAX = 16, WORD_LEAD_MAX = 8, HASH_WIDTH = 8 };
+enum { HEAD_MIN = 4, WORD_WIDTH_MAX = 48, WORD_WIDTH_MIN = 6, HASH_WIDTH = 8 };
 
 static const char ellipsis[] = "...";
 enum { ELLIPSIS_WIDTH = sizeof ellipsis - 1 };
@@ -55,21 +55,22 @@ static bool is_word_byte(char c)
     return isalnum((unsigned char)c) || (c & 0x80);
 }
 
-static Span word_at(Str text, size_t at)
+/* The word around offset `at`, or `width` bytes of it. */
+static Span word_at(Str text, size_t at, size_t width)
 {
     size_t from = at, to = at + 1;
-    while (from && at - from < WORD_LEAD_MAX && is_word_byte(text.ptr[from - 1]))
+    while (from && at - from < width / 2 && is_word_byte(text.ptr[from - 1]))
         from--;
-    while (to < text.len && to - from < WORD_MAX && is_word_byte(text.ptr[to]))
+    while (to < text.len && to - from < width && is_word_byte(text.ptr[to]))
         to++;
     return (Span){character_start(text, from), character_start(text, to)};
 }
 
 /* Appends the words at the forks from offset `shown` on, with an ellipsis for each gap. */
-static void put_forks(Buf *out, const Name *name, size_t shown)
+static void put_forks(Buf *out, const Name *name, size_t shown, size_t word_width)
 {
     EACH (const size_t, fork, name->forks) {
-        Span word = word_at(name->whole, *fork);
+        Span word = word_at(name->whole, *fork, word_width);
         if (word.to <= shown)
             continue;
         if (word.from > shown) {
@@ -84,13 +85,13 @@ static void put_forks(Buf *out, const Name *name, size_t shown)
 }
 
 /* With the longest head that leaves room for them; NULL if there is none. */
-static const char *with_forks(Scope *scope, const Name *name, size_t width)
+static const char *with_forks(Scope *scope, const Name *name, size_t width, size_t word_width)
 {
     Buf out = {.scope = scope};
     for (size_t len = width - ELLIPSIS_WIDTH;; len -= out.len - width) {
         out.len = 0;
         buf_add(&out, head(name->whole, len));
-        put_forks(&out, name, out.len);
+        put_forks(&out, name, out.len, word_width);
         if (out.len <= width)
             return buf_text(&out);
         if (len < HEAD_MIN + out.len - width)
@@ -147,15 +148,25 @@ static Names lookalikes(Scope *scope, Names names)
     return found;
 }
 
+static bool is_too_long(const char *text, size_t width)
+{
+    return strlen(text) > width && count_characters(str_of(text)) > width;
+}
+
 void abbreviate(Scope *scope, Strings texts, size_t width)
 {
     Scope *scratch = scope_child(scope);
     Name *all = alloc(scratch, texts.len * sizeof *all);
     Names names = {0};
     EACH (const char *, text, texts) {
-        Str whole = str_of(*text);
-        if (whole.len <= width || count_characters(whole) <= width)
+        if (!is_too_long(*text, width))
             continue;
+        Buf stable = {.scope = scope};
+        drop_unstable_namespaces(&stable, *text);
+        *text = buf_text(&stable);
+        if (!is_too_long(*text, width))
+            continue;
+        Str whole = buf_str(&stable);
         Name *name = &all[names.len];
         *name = (Name){whole, text};
         *text = without_middle(scope, whole, width);
@@ -167,7 +178,9 @@ void abbreviate(Scope *scope, Strings texts, size_t width)
         find_forks(scratch, alike.at, alike.len, width);
     }
     EACH (Name *, name, alike) {
-        const char *shown = with_forks(scope, *name, width);
+        const char *shown = NULL;
+        for (size_t word = WORD_WIDTH_MAX; !shown && word >= WORD_WIDTH_MIN; word /= 2)
+            shown = with_forks(scope, *name, width, word);
         if (shown)
             *(*name)->shown = shown;
     }

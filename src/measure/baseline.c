@@ -110,7 +110,7 @@ static Measurement read_measurement(const Reader *reader, const cJSON *kernel)
         .dynamic_shared = figure_or(reader, kernel, "dynamic_shared", 0)};
 }
 
-/* 0.1's "largest" is a size that the user did not choose, but to keep, like a given one. */
+/* Any other origin, such as 0.1's "largest", is an assumed size to keep, as a given one is. */
 static ThreadsFrom read_threads_from(const Reader *reader, const cJSON *kernel)
 {
     const char *from = optional_text(reader, kernel, "threads_from");
@@ -126,10 +126,11 @@ static BaselineKernel read_reported_kernel(Reader *reader, const cJSON *json)
     const Identity *identity = identity_of(&reader->identities, text(reader, json, "name"));
     reader->kernel = identity->name;
     BaselineKernel kernel = {.name = identity->name,
+                             .label = identity->name,
                              .key = identity->key,
                              .signature_key = identity->signature_key,
                              .measurement = read_measurement(reader, json),
-                             .lacks_callee_stack = !member(json, "frame")};
+                             .from_0_1 = !member(json, "frame")};
     Measurement *measurement = &kernel.measurement;
     measurement->threads = figure(reader, json, "threads");
     measurement->threads_from = read_threads_from(reader, json);
@@ -148,7 +149,6 @@ static void read_reported_module(Reader *reader, const cJSON *module)
         BaselineKernel kernel = read_reported_kernel(reader, json);
         kernel.arch = read_arch(reader, module);
         kernel.file = file;
-        kernel.provisional = kernel.lacks_callee_stack && cJSON_IsTrue(member(module, "unlinked"));
         PUSH(reader->scope, reader->baseline->kernels) = kernel;
     }
     if (kernels->child)
@@ -176,7 +176,8 @@ static void read_compact_kernel(Reader *reader, const cJSON *json)
     const char *name = reader->kernel = text(reader, json, "name");
     const char *signature = optional_text(reader, json, "signature");
     const char *file = optional_text(reader, json, "file");
-    BaselineKernel kernel = {copy_str(reader->scope, str_of(signature ? signature : name)),
+    BaselineKernel kernel = {copy_str(reader->scope, str_of(name)),
+                             copy_str(reader->scope, str_of(signature ? signature : name)),
                              read_arch(reader, json),
                              stable_name_key(scratch, name),
                              signature ? stable_name_key(scratch, signature) : 0,

@@ -33,7 +33,7 @@ typedef struct {
 
 static Digest name_key(const Row *row)
 {
-    return digest_with(digest_of(str_of(row->module->arch.text)), row->identity->key);
+    return name_on_arch(row->identity->key, &row->module->arch);
 }
 
 static Digest file_key(const Row *row, unsigned depth)

@@ -33,20 +33,29 @@ static void align_launches(Comparison *comparison, const Target *arch)
     }
 }
 
-/* ptxpost 0.1 gave numbers for what it had not measured. */
-static void forget_guesses(Comparison *comparison, const BaselineKernel *kernel)
+/* ptxpost 0.1 recorded no barriers, and only the kernel's own frame as its stack. */
+static void fill_gaps_of_0_1(Resources *old, const Resources *now)
 {
-    const Resources *now = &comparison->now.figures;
-    Resources *old = &comparison->old.figures;
-    if (!kernel->lacks_callee_stack)
-        return;
     old->barriers = now->barriers;
     if (now->total_stack != now->stack)
         old->total_stack = UNKNOWN;
-    if (kernel->provisional && now->registers == UNKNOWN) {
-        old->registers = old->shared = old->callee_spill_stores = UNKNOWN;
-        comparison->old.occupancy = (Occupancy){.blocks = UNKNOWN};
-    }
+}
+
+/* The user can have these figures, by giving the linked file or by installing ptxas. */
+static bool is_unmeasured(const Row *row)
+{
+    const Resources *figures = &row->now.figures;
+    return figures->registers == UNKNOWN ||
+           (row->module->unlinked && measurement_has_unknown(&row->now));
+}
+
+static void flag_unmeasured(const Row *row, Findings *findings)
+{
+    with_why_unknown(
+        diagnose(findings, RULE_UNMEASURED, row->place,
+                 "its figures on %s are not final, so the baseline cannot vouch for it",
+                 row->module->arch.text),
+        row);
 }
 
 typedef struct {
@@ -59,6 +68,8 @@ typedef struct {
 
 static void flag_now_unknown(Judge *judge, const char *what)
 {
+    if (is_unmeasured(judge->row))
+        return;
     judge->worse = true;
     with_why_unknown(diagnose(judge->findings, RULE_REGRESSION, judge->row->place,
                               "its %s on %s can no longer be measured", what, judge->arch),
@@ -90,9 +101,10 @@ static bool compare_totals(Judge *judge, const char *what, Bytes old, Bytes now)
             judge->uncompared = what;
         return compare_bytes(judge, what, old.own, now.own);
     }
-    if (now.whole == UNKNOWN)
-        flag_now_unknown(judge, what);
-    return compare_bytes(judge, what, old.whole, now.whole);
+    if (now.whole != UNKNOWN)
+        return compare_bytes(judge, what, old.whole, now.whole);
+    flag_now_unknown(judge, what);
+    return compare_bytes(judge, what, old.own, now.own);
 }
 
 static void compare_memory(Judge *judge, const Resources *old, const Resources *now)
@@ -136,12 +148,15 @@ static bool figures_differ(const Measurement *old, const Measurement *now)
 Comparison compare_with_old(const Row *row, const BaselineKernel *old, Findings *findings)
 {
     Comparison comparison = {CHANGE_NONE, row->now, old->measurement};
-    forget_guesses(&comparison, old);
+    if (old->from_0_1)
+        fill_gaps_of_0_1(&comparison.old.figures, &row->now.figures);
     align_launches(&comparison, row->module->target);
     Judge judge = {row, row->module->arch.text, findings};
     compare_memory(&judge, &comparison.old.figures, &comparison.now.figures);
     compare_occupancy(&judge, &comparison.old, &comparison.now);
-    if (judge.uncompared)
+    if (is_unmeasured(row))
+        flag_unmeasured(row, findings);
+    else if (judge.uncompared)
         with_why_unknown(diagnose(findings, RULE_NOT_COMPARED, row->place,
                                   "the baseline has no figure for its %s on %s", judge.uncompared,
                                   judge.arch),
@@ -159,11 +174,13 @@ Comparison compare_as_new(const Row *row, Findings *findings)
 {
     const char *arch = row->module->arch.text;
     unsigned spills = resources_spills(&row->now.figures);
-    if (spills == UNKNOWN)
+    if (is_unmeasured(row))
+        flag_unmeasured(row, findings);
+    else if (spills == UNKNOWN)
         with_why_unknown(diagnose(findings, RULE_REGRESSION, row->place,
                                   "it is new, and its spills on %s cannot be measured", arch),
                          row);
-    else if (spills)
+    if (spills && spills != UNKNOWN)
         diagnose(findings, RULE_REGRESSION, row->place,
                  "it is new, and has %u bytes of spill stores on %s", spills, arch);
     return (Comparison){CHANGE_NEW, row->now};

@@ -128,7 +128,8 @@ static bool drop_columns(Layout *layout)
     return highest > 0;
 }
 
-static void fit(Layout *layout)
+/* Returns whether the names have a useful width within the room. */
+static bool make_room(Layout *layout)
 {
     size_t *name = &layout->widths[layout->name_column], longest = *name;
     *name = min_size(longest, max_size(NAME_WIDTH_WANTED, layout->room / 3));
@@ -137,8 +138,18 @@ static void fit(Layout *layout)
     *name = min_size(longest, ABBREVIATION_MIN);
     if (total_width(layout) < layout->room)
         *name += min_size(longest - *name, layout->room - total_width(layout));
-    if (*name < longest)
-        abbreviate_names(layout, *name);
+    return total_width(layout) <= layout->room && *name >= min_size(longest, NAME_WIDTH_WANTED);
+}
+
+bool grid_fits(const Grid *grid, FILE *stream)
+{
+    size_t room = terminal_width(stream);
+    if (room == UNLIMITED)
+        return true;
+    Layout layout = layout_of(grid, room);
+    bool fits = make_room(&layout);
+    release(layout.scope);
+    return fits;
 }
 
 static void end_line(Buf *out)
@@ -214,8 +225,10 @@ static void print_headings(const Layout *layout, FILE *stream)
 void grid_print(const Grid *grid, FILE *stream)
 {
     Layout layout = layout_of(grid, terminal_width(stream));
-    if (layout.room != UNLIMITED)
-        fit(&layout);
+    if (layout.room != UNLIMITED) {
+        make_room(&layout);
+        abbreviate_names(&layout, layout.widths[layout.name_column]);
+    }
     print_headings(&layout, stream);
     bool colour = wants_colour(stream);
     Buf line = {.scope = layout.scope};
@@ -242,6 +255,13 @@ void markdown_code(Buf *out, const char *text)
     buf_repeat(out, '`', fence);
 }
 
+static void put_markdown_words(Buf *out, Str text, const char *emphasis)
+{
+    bool starred = str_ends(text, "*");
+    buf_printf(out, "%s%.*s%s%s", emphasis, (int)text.len - starred, text.ptr, emphasis,
+               starred ? "\\*" : "");
+}
+
 static void put_markdown_cell(Buf *out, CellKind kind, const char *text, bool fails)
 {
     bool bold = fails && kind == CELL_NUMBER && strstr(text, "->");
@@ -250,7 +270,7 @@ static void put_markdown_cell(Buf *out, CellKind kind, const char *text, bool fa
     else if (kind == CELL_CODE || kind == CELL_NAME)
         markdown_code(out, text);
     else
-        buf_printf(out, bold ? "**%s**" : "%s", text);
+        put_markdown_words(out, str_of(text), bold ? "**" : "");
 }
 
 static void put_markdown_row(Buf *out, const Layout *layout, size_t row)

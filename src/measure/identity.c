@@ -38,8 +38,7 @@ static bool is_identifier_byte(char c)
     return is_digit(c) || c == '_' || c == '$' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/* Appends `name` without its unstable namespaces. */
-static void put_stable(Buf *out, const char *name)
+void drop_unstable_namespaces(Buf *out, const char *name)
 {
     const char *copied = name;
     for (const char *scope = name; (scope = strchr(scope, ':')); scope++) {
@@ -60,7 +59,7 @@ static void put_stable(Buf *out, const char *name)
 static uint64_t key_of(Buf *scratch, const char *name)
 {
     scratch->len = 0;
-    put_stable(scratch, name);
+    drop_unstable_namespaces(scratch, name);
     char *text = buf_text(scratch);
     size_t len = 0;
     for (const char *c = text; *c; c++) {
@@ -101,11 +100,16 @@ const Identity *identity_of(Identities *identities, const char *symbol)
     return *known;
 }
 
+Digest name_on_arch(uint64_t key, const ArchName *arch)
+{
+    return digest_with((Digest){key, arch->sm}, (uint8_t)arch->suffix);
+}
+
 void stable_name(Buf *out, const char *readable)
 {
     uint64_t key = key_of(out, readable);
     out->len = 0;
-    put_stable(out, readable);
+    drop_unstable_namespaces(out, readable);
     if (out->len <= STABLE_NAME_MAX)
         return;
     out->len = STABLE_NAME_MAX - KEY_SUFFIX_LEN;

@@ -107,10 +107,27 @@ static void check_block_fits(const Row *row, Findings *findings)
 
 void judge_row(const Row *row, Findings *findings)
 {
+    if (row->untried)
+        wanted_report_untried(&(Wanted){.untried = row->untried}, findings, row->place);
     check_cap(row, findings);
     check_budget(row, findings);
     check_launch_against_bound(row, findings);
     check_block_fits(row, findings);
+}
+
+void flag_idle_budgets(const Usage *usage, Findings *findings)
+{
+    for (size_t i = 0; i < usage->policy->rules.len; i++) {
+        const PolicyRule *rule = &usage->policy->rules.at[i];
+        if (!rule->budget || !rule->files.len || rule->optional || usage->rules[i])
+            continue;
+        Place place = {usage->policy->path, .subject.allowed = rule->allow};
+        with_help(diagnose(findings, RULE_BUDGET_UNKNOWN, place,
+                           "the budget of %s was not checked: its \"files\" fit no input, and a "
+                           "binary does not keep the names of its sources",
+                           rule->label),
+                  "choose its kernels by \"match\" alone, or add \"optional\": true");
+    }
 }
 
 void budgets_check_cubin(Scope *scope, const Policy *policy, const char *path, const Cubin *cubin,

@@ -32,11 +32,6 @@ typedef struct {
     bool ranks; /* if several have all this in common, they pair in order of badness */
 } Round;
 
-static Digest name_on(const ArchName *arch, uint64_t key)
-{
-    return digest_with(digest_of(str_of(arch->text)), key);
-}
-
 static Digest with_figures(Digest key, const Resources *figures)
 {
     const unsigned values[] = {figures->registers,   figures->spill_stores,
@@ -142,7 +137,7 @@ static void pair_copies(Scope *scope, Pairer *pairer)
     Map known = MAP(scope, size_t);
     for (size_t i = 0; pairer->single.len && i < baseline->kernels.len; i++) {
         const BaselineKernel *old = &baseline->kernels.at[i];
-        Digest key = with_figures(name_on(&old->arch, old->key), &old->measurement.figures);
+        Digest key = with_figures(name_on_arch(old->key, &old->arch), &old->measurement.figures);
         *(size_t *)map_add(&known, key, NULL) = i;
     }
     EACH (const Party, party, pairer->single) {
@@ -158,7 +153,7 @@ static void add_parties(Scope *scope, Pairer *pairer, Rows rows)
         const BaselineKernel *old = &pairer->baseline->kernels.at[i];
         PUSH(scope, pairer->single) = (Party){false,
                                               i,
-                                              name_on(&old->arch, old->key),
+                                              name_on_arch(old->key, &old->arch),
                                               old->signature_key,
                                               old->file,
                                               &old->measurement};
@@ -167,7 +162,7 @@ static void add_parties(Scope *scope, Pairer *pairer, Rows rows)
         const Row *row = rows.at[i];
         PUSH(scope, pairer->single) = (Party){true,
                                               i,
-                                              name_on(&row->module->arch, row->identity->key),
+                                              name_on_arch(row->identity->key, &row->module->arch),
                                               row->identity->signature_key,
                                               row->module->file,
                                               &row->now};

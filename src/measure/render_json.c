@@ -158,7 +158,7 @@ static void put_gone(JsonWriter *json, const Results *results)
     EACH (const BaselineKernel *, old, results->gone) {
         json_next_line(json, 2);
         json_object(json, NULL);
-        json_string(json, "name", (*old)->name);
+        json_string(json, "name", (*old)->label);
         json_string(json, "arch", (*old)->arch.text);
         json_end_object(json);
     }

@@ -22,11 +22,13 @@ bool selection_has_arch(const Selection *selection, const ArchName *arch)
 /* `text` is a symbol, or a readable name from a baseline. */
 static bool selection_has_kernel(const Selection *selection, KernelName *name, const char *text)
 {
+    if (!selection->kernels.len)
+        return true;
     name_set(name, text);
     EACH (const Glob, glob, selection->kernels)
         if (glob_matches(glob, name))
             return true;
-    return !selection->kernels.len;
+    return false;
 }
 
 static bool archs_have(ArchNames archs, const ArchName *arch)
@@ -69,11 +71,10 @@ static void number_kernels(Scope *scope, Results *results)
     EACH (Row *, each, results->rows) {
         Row *row = *each;
         const ArchName *arch = &row->module->arch;
-        Digest signature = {row->identity->signature_key};
-        size_t *count =
-            map_add(&seen, digest_with(signature, arch->sm << 8 | (uint8_t)arch->suffix), NULL);
-        row->kernel =
-            map_number(&numbers, map_add(&numbers, digest_with(signature, ++*count), NULL));
+        uint64_t signature = row->identity->signature_key;
+        size_t *count = map_add(&seen, name_on_arch(signature, arch), NULL);
+        Digest kernel = digest_with((Digest){signature}, ++*count);
+        row->kernel = map_number(&numbers, map_add(&numbers, kernel, NULL));
         archs_add(results->scope, &results->archs, arch);
         toolkits_add(results->scope, &results->toolkits, row->module->toolkit);
     }
@@ -142,25 +143,67 @@ static void judge_rows(Results *results, const Past *past, KernelName *name)
     rows->len = len;
 }
 
+/* The names of all rows, alone and with their architecture. */
+static Map present_names(Scope *scope, Rows rows)
+{
+    Map names = MAP(scope, bool);
+    EACH (Row *, row, rows) {
+        map_add(&names, (Digest){(*row)->identity->key}, NULL);
+        map_add(&names, name_on_arch((*row)->identity->key, &(*row)->module->arch), NULL);
+    }
+    return names;
+}
+
+/* An architecture has gone from the whole build, or from a kernel that is still built for others.
+ */
+static bool has_lost_arch(const Results *results, const Map *present, const BaselineKernel *old)
+{
+    return !archs_have(results->archs, &old->arch) ||
+           (map_find(present, (Digest){old->key}) &&
+            !map_find(present, name_on_arch(old->key, &old->arch)));
+}
+
+static void flag_lost_arch(const Results *results, const BaselineKernel *old, Findings *overall)
+{
+    Place place = {results->baseline->path};
+    Finding *finding =
+        archs_have(results->archs, &old->arch)
+            ? diagnose(overall, RULE_REGRESSION, place,
+                       "kernels such as '%.200s' are no longer built for %s", old->label,
+                       old->arch.text)
+            : diagnose(overall, RULE_REGRESSION, place,
+                       "the baseline has kernels for %s, and this build has none", old->arch.text);
+    with_help(finding, "build for it again, compare only the others with --arch, or write a new "
+                       "baseline with --save-baseline");
+}
+
+/* A baseline has no symbols to try the globs on, only readable names. */
+static bool was_selected(const Selection *selection, const Map *present, KernelName *name,
+                         const BaselineKernel *old)
+{
+    if (!selection_has_arch(selection, &old->arch))
+        return false;
+    return map_find(present, (Digest){old->key}) ||
+           selection_has_kernel(selection, name, old->name) ||
+           selection_has_kernel(selection, name,
+                                copy_str(name->scope, name_without_arguments(str_of(old->name))));
+}
+
 static void find_gone(Results *results, const Past *past, KernelName *name, Findings *overall)
 {
     const Baseline *baseline = results->baseline;
-    ArchNames lost = {0};
+    Map present = present_names(name->scope, results->rows);
     for (size_t i = 0; i < baseline->kernels.len; i++) {
         const BaselineKernel *old = &baseline->kernels.at[i];
-        if (past->pairing.kept[i] || !selection_has_arch(&results->selection, &old->arch) ||
-            !selection_has_kernel(&results->selection, name, old->name))
+        if (past->pairing.kept[i] || !was_selected(&results->selection, &present, name, old))
             continue;
         if (archs_have(results->archs, &old->arch))
             PUSH(results->scope, results->gone) = old;
-        else
-            archs_add(results->scope, &lost, &old->arch);
+        if (has_lost_arch(results, &present, old) && !archs_have(results->lost_archs, &old->arch)) {
+            archs_add(results->scope, &results->lost_archs, &old->arch);
+            flag_lost_arch(results, old, overall);
+        }
     }
-    EACH (const ArchName, arch, lost)
-        with_help(diagnose(overall, RULE_REGRESSION, (Place){baseline->path},
-                           "the baseline has kernels for %s, and this build has none", arch->text),
-                  "build for it again, compare only the others with --arch, or write a new "
-                  "baseline with --save-baseline");
 }
 
 static void flag_spills_on_new_archs(const Results *results, Findings *overall)

@@ -22,6 +22,7 @@ void row_match(Scope *scope, Row *row, const Wanted *wanted, Launch flags)
 {
     row->place.subject.allowed = wanted->allow;
     row->budget = wanted->budget;
+    row->untried = wanted->untried;
     row->launch = launch_for(flags, &wanted->launch);
     EACH (const size_t, number, wanted->rules)
         PUSH(scope, row->rules) = *number;

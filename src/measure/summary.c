@@ -20,7 +20,7 @@ static Strings gone_lines(Scope *scope, const Results *results)
         bool added;
         Gone *gone = map_add(&names, key, &added);
         if (added)
-            *gone = (Gone){old->name, {.scope = scope}};
+            *gone = (Gone){old->label, {.scope = scope}};
         buf_printf(&gone->archs, "%s%s", added ? "" : ", ", old->arch.text);
     }
     Strings lines = {0};
@@ -87,6 +87,8 @@ const char *summary_sentence(Scope *scope, const Results *results, const Summary
         buf_printf(&out, ", %zu fail%s", summary->failing, summary->failing == 1 ? "s" : "");
     if (results->baseline)
         put_changes(&out, summary);
+    if (results->lost_archs.len)
+        buf_printf(&out, "; code for %s has gone", archs_text(scope, results->lost_archs));
     return buf_text(&out);
 }
 

@@ -152,8 +152,12 @@ static void fill_line_by_line(Scope *scope, Grid *grid, const Table *table)
 static void add_kernel(Grid *grid, const Table *table, const Line *first, const Line *end)
 {
     bool failed = false;
-    for (const Line *line = first; line < end; line++)
+    const char *file = first->file;
+    for (const Line *line = first; line < end; line++) {
         failed |= line->failed;
+        if (file && strcmp(file, line->file) != 0)
+            file = NULL;
+    }
     add_label(grid, first->label, failed);
     EACH (const char *, arch, table->archs) {
         const Line *line = first;
@@ -162,7 +166,7 @@ static void add_kernel(Grid *grid, const Table *table, const Line *first, const 
         for (size_t i = 0; i < COUNT(main_figures); i++)
             add_figure(grid, line < end ? line : NULL, main_figures[i], FIGURE_OCCUPANCY);
     }
-    grid_cell(grid, first->file);
+    grid_cell(grid, file);
 }
 
 static void fill_side_by_side(Scope *scope, Grid *grid, const Table *table)
@@ -197,6 +201,8 @@ void table_print(Scope *scope, const Table *table, FILE *stream)
 {
     scope = scope_child(scope);
     Grid grid = table_grid(scope, table);
+    if (table->archs.len && !grid_fits(&grid, stream))
+        grid = table_grid(scope, &(Table){table->heading, table->lines});
     grid_print(&grid, stream);
     release(scope);
 }

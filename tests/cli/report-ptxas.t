@@ -1,8 +1,9 @@
-# needs: ptxas jq
+# needs: ptxas=13.0 jq
 # The figures are those of ptxas -v, for every kernel of every module that ptxas takes.
+# The kernel "parent" calls the device runtime, so its registers are not known until it is linked.
 $ cd "$DATA/generated" && ptxpost report --format json . >"$OLDPWD/all.json" 2>/dev/null; cd "$OLDPWD"
 $ jq -r '.modules[] | .file as $file | .kernels[] |
->   "\($file) \(.name) \(.registers) \(.stack) \(.spill_stores) \(.spill_loads) \(.shared)"' all.json | sort >reported
+>   "\($file) \(.name) \(.registers) \(.frame) \(.spill_stores) \(.spill_loads) \(.shared)"' all.json | sort >reported
 $ for path in "$DATA"/generated/*.ptx; do
 >   file=./${path##*/}
 >   options=$(jq -r --arg file "$file" '.modules[] | select(.file == $file) |
@@ -13,7 +14,7 @@ $ for path in "$DATA"/generated/*.ptx; do
 >     /Function properties/ { name = $NF }
 >     /stack frame/ { frame = $1 " " $5 " " $9 }
 >     /Used/ { print file, name, $5, frame, match($0, /[0-9]+ bytes smem/) ? substr($0, RSTART) + 0 : 0 }'
-> done | sort | diff - reported
+> done | sed 's/\(_Z6parentPii\) 24 \(.*\) 0$/\1 null \2 null/' | sort | diff - reported
 $ test "$(wc -l <reported)" -ge 120
 $ jq -r '.modules[] | select(.unlinked) | .file' all.json
 ./nvcc_cdp_rdc_sm80.ptx
@@ -42,4 +43,14 @@ $ printf '.version 2.3\n.target sm_20\n.local .b32 x[4];\n.entry k(.param .u64 p
 1
 
 $ printf '.version 8.0\n.target sm_80\n.entry k()\n{ add.s32 %%r1; }\n' | ptxpost report 2>&1 | head -n 1
-<stdin>:4:1: error: ptxas: Arguments mismatch for instruction 'add' [ptxas-error]
+<stdin>:4:3: error: kernel 'k': ptxas: Arguments mismatch for instruction 'add' [ptxas-error]
+
+# A baseline that 0.1 wrote: every kernel is found, and compared at the block size that it recorded.
+$ cp "$DATA/ptxas/baseline-0.1.json" old.json && mkdir moved && for file in $(jq -r '.modules[].file' old.json); do cp "$DATA/generated/$file" moved; done
+$ ptxpost report --baseline old.json --format json moved 2>/dev/null >new.json
+$ jq -s '[.[] | [.modules[].kernels[] | [.name, .threads]] | sort] | .[0] == .[1]' old.json new.json
+true
+$ jq -c '[.passed, .gone, ([.modules[].kernels[].change] | unique)]' new.json
+[true,[],["unchanged"]]
+$ ptxpost apply -i --maxnreg 32 moved/nvcc_pressure_sm80.ptx && ptxpost report --baseline old.json moved 2>/dev/null | tail -n 1
+FAILED: 5 of 25 kernels spill, 3 have unknown figures, 1 fails; against the baseline: 1 worse, 24 unchanged

@@ -24,21 +24,32 @@ TEST(each_kernel_gets_its_own_figures)
 {
     for (size_t i = 0; i < COUNT(releases); i++) {
         Map all = recorded(scope, releases[i], "");
-        /* 12.0 does not tell the barriers. */
-        expect(&all, "staged", (Resources){.registers = 10, .barriers = i > 0, .shared = 1024});
+        /* 12.0 does not count barriers. */
+        unsigned none = i ? 0 : UNKNOWN;
+        expect(&all, "staged",
+               (Resources){.registers = 10, .barriers = i ? 1 : UNKNOWN, .shared = 1024});
         expect(&all, "inlined",
-               (Resources){.registers = 32, .spill_stores = 172, .spill_loads = 192, .stack = 96});
+               (Resources){.registers = 32,
+                           .barriers = none,
+                           .spill_stores = 172,
+                           .spill_loads = 192,
+                           .stack = 96});
         expect(&all, "caller",
-               (Resources){.registers = 32, .stack = 96, .callee_spill_stores = 172});
+               (Resources){
+                   .registers = 32, .barriers = none, .stack = 96, .callee_spill_stores = 172});
         assert_null(ptxas_log_find(&all, "callee"));
     }
 }
 
-TEST(a_function_compiled_apart_is_not_counted)
+TEST(a_function_compiled_apart_may_be_any_kernels_callee)
 {
     for (size_t i = 0; i < COUNT(releases); i++) {
         Map all = recorded(scope, releases[i], "-c");
-        expect(&all, "caller", (Resources){.registers = 24});
+        expect(&all, "caller",
+               (Resources){.registers = 24,
+                           .barriers = i ? 0 : UNKNOWN,
+                           .callee_spill_stores = UNKNOWN,
+                           .total_stack = UNKNOWN});
     }
     Map all = ptxas_log_parse(
         scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_80'\n"
@@ -49,7 +60,21 @@ TEST(a_function_compiled_apart_is_not_counted)
                    "ptxas info    : Function properties for f\n"
                    "    8 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads\n"
                    "ptxas info    : Compile time = 0.5 ms\n"));
-    expect(&all, "k", (Resources){.registers = 24});
+    expect(&all, "k",
+           (Resources){.registers = 24, .callee_spill_stores = UNKNOWN, .total_stack = UNKNOWN});
+}
+
+TEST(a_callees_frame_without_a_total_leaves_the_stack_unknown)
+{
+    Map all = ptxas_log_parse(
+        scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_80'\n"
+                   "ptxas info    : Function properties for k\n"
+                   "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+                   "ptxas info    : Used 25 registers, used 0 barriers\n"
+                   "ptxas info    : Function properties for walk\n"
+                   "    296 bytes stack frame, 32 bytes spill stores, 32 bytes spill loads\n"));
+    expect(&all, "k",
+           (Resources){.registers = 25, .callee_spill_stores = 32, .total_stack = UNKNOWN});
 }
 
 TEST(without_an_abi_local_memory_is_the_stack)
@@ -57,7 +82,7 @@ TEST(without_an_abi_local_memory_is_the_stack)
     Map all = ptxas_log_parse(
         scope, STR("ptxas info    : Compiling entry function 'k' for 'sm_75'\r\n"
                    "ptxas info    : Used 6 registers, 16+8 bytes smem, 4 bytes lmem\r\n"));
-    expect(&all, "k", (Resources){.registers = 6, .stack = 4, .shared = 24});
+    expect(&all, "k", (Resources){.registers = 6, .barriers = UNKNOWN, .stack = 4, .shared = 24});
 }
 
 TEST(the_total_stack_includes_that_of_callees)
@@ -94,7 +119,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kernel_gets_its_own_figures),
-        cmocka_unit_test(a_function_compiled_apart_is_not_counted),
+        cmocka_unit_test(a_function_compiled_apart_may_be_any_kernels_callee),
+        cmocka_unit_test(a_callees_frame_without_a_total_leaves_the_stack_unknown),
         cmocka_unit_test(without_an_abi_local_memory_is_the_stack),
         cmocka_unit_test(the_total_stack_includes_that_of_callees),
         cmocka_unit_test(output_that_is_cut_short_or_reworded_gives_no_figures),
