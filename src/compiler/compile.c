@@ -12,8 +12,7 @@ static const char *const host_tools[] = {"cc",     "c++",  "gcc", "g++",    "gfo
                                          "icpx",   "as",   "ld",  "lld",    "ld.lld",   "ld.gold",
                                          "ld.bfd", "mold", "ar",  "ranlib", "strip",    "objcopy"};
 
-/* Whether `word` is "NAME", "TRIPLE-NAME" or either with a version, as "x86_64-linux-gnu-gcc-12".
- */
+/* A triple and a version may surround the name, as in "x86_64-linux-gnu-gcc-12". */
 static bool names_program(const char *word, const char *name)
 {
     Str file = path_name(word);
@@ -133,8 +132,10 @@ bool compile_fixes_target(const Compile *compile)
     return compile->compiler == &nvcc_compiler || compile->compiler == &clang_compiler;
 }
 
-/* nvcc has its process id in "tmpxft_00003c8a_00000000-7_k.ptx", and clang has six random digits
- * in "k-sm_80-6dae60.s". */
+/*
+ * nvcc has its process id in "tmpxft_00003c8a_00000000-7_k.ptx", and clang has six random digits in
+ * "k-sm_80-6dae60.s".
+ */
 const char *compile_stable_name(Scope *scope, const char *path)
 {
     static const char nvcc_prefix[] = "tmpxft_00003c8a_", clang_suffix[] = "-6dae60.s";

@@ -4,13 +4,15 @@
 #include "io/file.h"
 #include "tool/process.h"
 
-/* As "nvcc --version" is. */
+/* The compiler answers these and stops, before it has listed any step. */
 static bool is_query(Strings command)
 {
-    for (size_t i = 1; i < command.len; i++)
-        if (command.at[i][0] != '-')
-            return false;
-    return command.len > 1;
+    Strings prefixes = STRINGS("--version", "-V", "--help", "-h", "--list-", "-arch-ls", "-code-ls",
+                               "--print-", "-print-", "-dump");
+    EACH (const char *, prefix, prefixes)
+        if (words_have_prefix(command, *prefix))
+            return true;
+    return false;
 }
 
 Str compile_dry_run(Compile *compile, const char *option, const char *signature)

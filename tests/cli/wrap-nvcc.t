@@ -63,6 +63,8 @@ $ wrap nvcc -arch=sm_80 -dlink scale.o -o linked.o && caps linked.o
 sm_80 code 40
 $ wrap nvcc -arch=sm_80 scale.o main.o -o program && caps program | grep 'sm_80 code'
 sm_80 code 40
+$ wrap nvcc --version | grep -c release
+1
 
 # Errors are the compiler's own.
 $ echo '__global__ void k() { nope; }' >bad.cu && wrap nvcc -ptx bad.cu 2>errors

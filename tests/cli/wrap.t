@@ -165,7 +165,7 @@ $ for command in make 'make CC=nvcc' 'make strip' 'make llc' 'env -i nvcc k.cu' 
  cannot wrap 'xargs'
  cannot wrap 'cmake'
  cannot wrap 'mpicxx'
-$ printf '#!/bin/sh\n' >build-with-nvcc && chmod +x build-with-nvcc && wrap -- ./build-with-nvcc all
+$ printf '#!/bin/sh\n' >build-with-nvcc && chmod +x build-with-nvcc && wrap -- ./build-with-nvcc --all
 ptxpost: cannot wrap './build-with-nvcc': it does not answer --dryrun as nvcc does; wrap the compiler itself
 [2]
 $ wrap -- g++ -c k.cu
