@@ -142,6 +142,13 @@ static void read_elf(Finder *finder, Scope *reading, Extent file)
         read_host_elf(finder, &elf);
 }
 
+static void refuse_windows_file(Finder *finder, Scope *reading, Extent file)
+{
+    (void)finder, (void)reading;
+    fail("cannot read '%s': it is a Windows program or DLL; give the fatbins or cubins in it",
+         file.name);
+}
+
 static void read_archive(Finder *finder, Scope *reading, Extent file);
 
 typedef struct {
@@ -156,6 +163,7 @@ static const Reader *reader_for(Str start)
         {ELF_MAGIC, read_elf},
         {FATBIN_MAGIC, read_fatbins},
         {OFFLOAD_MAGIC, read_offload_binaries},
+        {"MZ\x90", refuse_windows_file},
         {ARCHIVE_MAGIC, read_archive},
         {THIN_ARCHIVE_MAGIC, read_archive},
     };

@@ -49,23 +49,37 @@ static Archs archs_compiling(Scope *scope, const Image *image, Archs gpus)
     return archs;
 }
 
+static const Policy *allowing_externs(Scope *scope, const Policy *policy)
+{
+    Policy *copy = alloc(scope, sizeof *copy);
+    *copy = *policy;
+    copy->lint.levels[RULE_UNRESOLVED_EXTERN] = LEVEL_OFF;
+    return copy;
+}
+
+static Setup embedded_setup(Scope *scope, Setup setup, const Image *image)
+{
+    setup.archs = archs_compiling(scope, image, setup.archs);
+    setup.injection = NULL; /* the text has lost its layout, so it would always differ */
+    if (image->relocatable)
+        setup.policy = allowing_externs(scope, setup.policy);
+    return setup;
+}
+
 static void check_ptx(const Checker *checker, const Image *image, CheckedImage *checked)
 {
     Scope *scope = checked->scope;
+    bool embedded = image->artifact->binary;
     Job job = run_image_job(checker->run, scope, image);
-    Setup setup = *job.setup;
+    Setup setup = embedded ? embedded_setup(scope, *job.setup, image) : *job.setup;
     job.setup = &setup;
-    if (image->artifact->binary) /* its text has lost its layout, so it would always differ */
-        setup.injection = NULL;
-    if (image->artifact->binary && checker->judges_loading) {
-        setup.archs = archs_compiling(scope, image, setup.archs);
+    if (embedded && checker->judges_loading)
         job.observer =
             (Observer){.restart = forget_kernels, .kernel = note_kernel, .context = checked};
-    }
     checked->outcome = verify_job(scope, checker->ptxas, &job, &checked->notices);
     checked->contents.version = checked->outcome.input.version;
     source_close(job.source);
-    if (!image->artifact->binary) {
+    if (!embedded) {
         LoadCheck check = load_check_of(checker, image);
         load_check_ptx(&check, image, checked->contents.version, checked->outcome.findings);
     }

@@ -4,8 +4,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* What the images that are loaded at one time may take together, unless one alone takes more. */
-enum { LOADED_MAX = 128 << 20 };
+/*
+ * What the images that are loaded at one time may take together, unless one alone takes more. With
+ * what malloc keeps for each thread, a run then stays below twice this.
+ */
+enum { LOADED_MAX = 96 << 20 };
 enum { NAMED_MAX = 5 };
 
 static void report_trouble(Run *run, const char *message)

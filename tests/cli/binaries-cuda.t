@@ -40,6 +40,11 @@ $ ptxpost list linked.a unlinked.a | grep found
 linked.a: found 1 kernel, 1 cubin
 unlinked.a: found 1 kernel, 1 cubin; not device-linked
 
+# ptxas can judge embedded PTX. That of an -rdc object may call what it does not define.
+$ echo '__device__ void f(); __global__ void g() { f(); }' >g.cu; nvcc -arch=sm_86 -dc g.cu
+$ ptxpost check --strict --verify --arch sm_86,sm_120 g.o
+ptxpost: checked 2 kernels in 1 PTX module and 1 cubin of 1 file: 0 errors, 0 warnings
+
 # Clang's objects, with a fatbin and with offload binaries.
 $ cat >c.cu <<'EOF'
 > struct dim3 { unsigned x, y, z; };

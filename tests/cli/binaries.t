@@ -79,6 +79,9 @@ $ { echo '!<arch>'; member bc.o/ bc.o; member k.o/ x86.ptx; } >liblto.a; brief c
 ptxpost: 'lto.o' was built with -flto, which hides any device code until it is linked; give the linked file
 ptxpost: 'liblto.a(bc.o)' was built with -flto, which hides any device code until it is linked; give the linked file
 [2]
+$ printf 'MZ\220' >k.dll; brief check k.dll
+ptxpost: cannot read 'k.dll': it is a Windows program or DLL; give the fatbins or cubins in it
+[2]
 $ { printf '\177ELF\1'; le 80 0; } >elf32; brief check elf32
 ptxpost: cannot read 'elf32': it is a 32-bit or big-endian ELF file
 [2]
