@@ -39,6 +39,16 @@ typedef struct {
     Str sections; /* of a file with more than 65,279 sections: each symbol's */
 } ElfSymbols;
 
+typedef struct {
+    uint64_t offset, addend;
+    uint32_t symbol;
+} ElfRelocation;
+
+typedef struct {
+    Str rest;
+    bool has_addends; /* if not, each is stored at the relocation's offset */
+} ElfRelocations;
+
 Elf elf_open(Scope *scope, Extent file);
 /* Fails if there is no such section. */
 ElfSection elf_section(const Elf *elf, size_t index);
@@ -51,6 +61,10 @@ Str elf_bytes(const Elf *elf, const ElfSection *section);
 /* Of a stripped file, the dynamic ones. */
 ElfSymbols elf_symbols(const Elf *elf);
 ElfSymbol elf_symbol(const ElfSymbols *symbols, size_t index);
+bool is_relocations(const ElfSection *section);
+ElfRelocations elf_relocations(const Elf *elf, const ElfSection *section);
+/* Returns false at the end. */
+bool elf_next_relocation(ElfRelocations *relocations, ElfRelocation *relocation);
 /* The names of the shared libraries that it needs. */
 Strings elf_needed(const Elf *elf);
 

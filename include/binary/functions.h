@@ -25,6 +25,7 @@ typedef struct CubinFunction {
     unsigned spill_stores, spill_loads;     /* the marked instructions in its own code */
     unsigned saved_bytes; /* its callers' registers that it stores; UNKNOWN without a record */
     size_t visited;       /* for walks of the call graph */
+    bool stack_summed;    /* in an unlinked cubin, `total_stack` has been worked out */
 
     /* Set only for an owner. */
     unsigned toolkit; /* of the ptxas that compiled it; 0 if it does not say */
@@ -36,7 +37,6 @@ typedef struct CubinFunction {
 typedef struct {
     VEC(CubinFunction) all; /* in order of symbol */
     VEC(CubinFunction *) address_taken;
-    bool has_module_shared; /* shared variables that the device link has yet to place */
 } CubinFunctions;
 
 /* They belong to the file's scope. */

@@ -37,8 +37,8 @@ typedef struct Image {
     size_t container;     /* its fatbin's number; the driver loads one image of each */
     bool relocatable;     /* built with -rdc, so that it is input to a device link */
     bool superseded;      /* that link is done; its PTX is kept for GPUs that the result lacks */
-    GpuSet loaded_on;
-    bool beside_cubin; /* its container has machine code, for whichever architecture */
+    GpuSet loaded_on;     /* the GPUs for which the driver picks it from its container */
+    bool beside_cubin;    /* its container has machine code, for whichever architecture */
 
     const char *path; /* the file that `stored` lies in; NULL if `stored` can be read as it is */
     Extent stored;

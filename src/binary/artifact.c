@@ -7,7 +7,7 @@
 #include "binary/loading.h"
 
 enum { MAGIC_MAX = 8, IMAGES_MAX = 1 << 17 };
-/* NVIDIA's libraries grow up to 15 times. A file that grows by more than this is a bomb. */
+/* Images that grow so many times, beyond so many bytes, are a bomb. Libraries grow tenfold. */
 enum { GROWTH_MAX = 256, GROWTH_FREE = 256 << 20 };
 
 /* A stated size counts only up to this, so that their sum cannot wrap around. */

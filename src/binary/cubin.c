@@ -4,10 +4,8 @@
 
 /* The first toolkit that marks spill instructions. */
 enum { MARKS_SPILLS_SINCE = 126 };
-/* From sm_90 on, a linked kernel's shared section begins with memory that the driver reserves. */
-enum { RESERVES_SHARED_SINCE = 90, RESERVED_SHARED = 1024 };
 /* Limits on what a lying cubin can cost. */
-enum { WALK_STEPS_MAX = 1 << 26, SYMBOL_COPIES_MAX = 2 };
+enum { WALK_STEPS_MAX = 1 << 26, CALL_DEPTH_MAX = 1000, SYMBOL_COPIES_MAX = 2 };
 /* The layout of the ELF header's flags changed with this version. */
 enum { NEW_ABI = 8, OLD_ARCH_SPECIFIC = 0x800 };
 
@@ -51,6 +49,8 @@ typedef struct {
     size_t steps;
     CubinKernel *kernel;
 } Measurer;
+
+static const char recursion[] = "it recurses, so its stack has no bound";
 
 static void set_unknown(Measurer *measurer, unsigned *figure, const char *why)
 {
@@ -130,19 +130,71 @@ static void add_callee(Measurer *measurer, const CubinFunction *callee)
         *sum = figure_sum(*sum, figure_sum(callee->spill_stores, saved));
 }
 
-static void await_link(Measurer *measurer, const CubinFunction *kernel)
+/* The device link leaves these undefined, and they add nothing to a kernel's figures. */
+static bool is_system_call(const char *name)
+{
+    static const char *const names[] = {"vprintf", "__assertfail", "malloc", "free"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool reaches_other_objects(const Measurer *measurer)
+{
+    EACH (CubinFunction *, function, measurer->reached)
+        if (!(*function)->owner && !is_system_call((*function)->symbol.name))
+            return true;
+    return measurer->reached_indirectly;
+}
+
+static unsigned most(unsigned a, unsigned b)
+{
+    return a > b ? a : b;
+}
+
+/* As nvlink will sum it. A function that is reached again from itself finds UNKNOWN there. */
+static unsigned deepest_stack(CubinFunction *function, unsigned depth)
+{
+    if (!function->owner)
+        return 0;
+    if (function->stack_summed || depth == CALL_DEPTH_MAX)
+        return function->stack_summed ? function->total_stack : UNKNOWN;
+    function->stack_summed = true;
+    function->total_stack = UNKNOWN;
+    unsigned below = 0;
+    EACH (CubinFunction *, callee, function->callees)
+        below = most(below, deepest_stack(*callee, depth + 1));
+    return function->total_stack = figure_sum(function->frame, below);
+}
+
+/* The figures that the device link will give, as far as this object settles them. */
+static void foresee_link(Measurer *measurer, CubinFunction *kernel)
 {
     const char *why = "it is not device-linked yet";
     Resources *resources = &measurer->kernel->resources;
-    resources->total_stack = resources->stack;
-    if (measurer->functions.has_module_shared)
-        set_unknown(measurer, &resources->shared, why);
-    if (!kernel->callees.len && !kernel->calls_indirectly)
+    if (reaches_other_objects(measurer)) {
+        unsigned *figures[] = {&resources->registers, &resources->barriers, &resources->shared,
+                               &resources->callee_spill_stores, &resources->total_stack};
+        for (size_t i = 0; i < COUNT(figures); i++)
+            set_unknown(measurer, figures[i], why);
         return;
-    unsigned *figures[] = {&resources->registers, &resources->barriers, &resources->shared,
-                           &resources->callee_spill_stores, &resources->total_stack};
-    for (size_t i = 0; i < COUNT(figures); i++)
-        set_unknown(measurer, figures[i], why);
+    }
+    bool shared_open = kernel->shared == UNKNOWN;
+    for (size_t i = 1; i < measurer->reached.len; i++) {
+        const CubinFunction *callee = measurer->reached.at[i];
+        if (callee->owner == callee)
+            resources->registers = most(resources->registers, callee->registers);
+        resources->barriers = most(resources->barriers, callee->barriers);
+        shared_open |= callee->shared > 0;
+    }
+    resources->total_stack = deepest_stack(kernel, 0);
+    if (resources->total_stack == UNKNOWN)
+        set_unknown(measurer, &resources->total_stack, recursion);
+    if (resources->registers == UNKNOWN)
+        set_unknown(measurer, &resources->registers, why);
+    if (shared_open)
+        set_unknown(measurer, &resources->shared, why);
 }
 
 /* With recursion, nvlink states no total, and ptxas one that leaves out every callee. */
@@ -162,18 +214,12 @@ static bool recurses(const Measurer *measurer, const CubinFunction *kernel)
 static void add_callees(Measurer *measurer, CubinFunction *kernel)
 {
     reach_all(measurer, kernel);
-    if (recurses(measurer, kernel))
-        set_unknown(measurer, &measurer->kernel->resources.total_stack,
-                    "it recurses, so its stack has no bound");
+    if (!measurer->cubin->linked)
+        foresee_link(measurer, kernel);
+    else if (recurses(measurer, kernel))
+        set_unknown(measurer, &measurer->kernel->resources.total_stack, recursion);
     for (size_t i = 1; i < measurer->reached.len; i++)
         add_callee(measurer, measurer->reached.at[i]);
-}
-
-static unsigned own_shared(const Cubin *cubin, unsigned section_size)
-{
-    bool has_reserve =
-        cubin->linked && cubin->arch.sm >= RESERVES_SHARED_SINCE && section_size >= RESERVED_SHARED;
-    return has_reserve ? section_size - RESERVED_SHARED : section_size;
 }
 
 static void measure_kernel(Measurer *measurer, CubinFunction *function)
@@ -184,7 +230,7 @@ static void measure_kernel(Measurer *measurer, CubinFunction *function)
                                     .spill_stores = function->spill_stores,
                                     .spill_loads = function->spill_loads,
                                     .stack = function->frame,
-                                    .shared = own_shared(measurer->cubin, function->shared),
+                                    .shared = function->shared,
                                     .total_stack = function->total_stack};
     kernel->register_cap = function->register_cap;
     if (function->tuning)
@@ -196,10 +242,7 @@ static void measure_kernel(Measurer *measurer, CubinFunction *function)
         set_unknown(measurer, &kernel->resources.spill_stores, why);
         set_unknown(measurer, &kernel->resources.spill_loads, why);
     }
-    if (measurer->cubin->linked)
-        add_callees(measurer, function);
-    else
-        await_link(measurer, function);
+    add_callees(measurer, function);
 }
 
 /* `arch` is NULL if no fatbin states it. */

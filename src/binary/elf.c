@@ -1,12 +1,14 @@
-/* Offsets of fields are those of Elf64_Ehdr, Elf64_Shdr, Elf64_Sym and Elf64_Dyn. */
+/* Offsets of fields are those of Elf64_Ehdr, Elf64_Shdr, Elf64_Sym, Elf64_Rela and Elf64_Dyn. */
 #include "binary/elf.h"
 
 enum { HEADER_SIZE = 64, SECTION_HEADER_SIZE = 64, SYMBOL_SIZE = 24, DYNAMIC_ENTRY_SIZE = 16 };
 enum { CLASS_64 = 2, LITTLE_ENDIAN_DATA = 1, DYNAMIC_NEEDED = 1, REREADS_MAX = 4 };
 enum {
     SECTION_SYMBOLS = 2,
+    SECTION_RELA = 4,
     SECTION_DYNAMIC = 6,
     SECTION_NO_BITS = 8,
+    SECTION_REL = 9,
     SECTION_DYNAMIC_SYMBOLS = 11,
     SECTION_SYMBOL_INDEXES = 18,
 };
@@ -140,6 +142,28 @@ ElfSymbol elf_symbol(const ElfSymbols *symbols, size_t index)
                        .section = section_of(symbols, index, le16(at + 6)),
                        .value = le64(at + 8),
                        .size = le64(at + 16)};
+}
+
+bool is_relocations(const ElfSection *section)
+{
+    return section->type == SECTION_REL || section->type == SECTION_RELA;
+}
+
+ElfRelocations elf_relocations(const Elf *elf, const ElfSection *section)
+{
+    return (ElfRelocations){elf_bytes(elf, section), section->type == SECTION_RELA};
+}
+
+bool elf_next_relocation(ElfRelocations *relocations, ElfRelocation *relocation)
+{
+    const char *at = relocations->rest.ptr;
+    size_t size = relocations->has_addends ? 24 : 16;
+    if (relocations->rest.len < size)
+        return false;
+    *relocation =
+        (ElfRelocation){le64(at), relocations->has_addends ? le64(at + 16) : 0, le32(at + 12)};
+    relocations->rest = str_after(relocations->rest, size);
+    return true;
 }
 
 Strings elf_needed(const Elf *elf)

@@ -4,12 +4,13 @@
  */
 #include "binary/functions.h"
 
+#include "binary/shared_memory.h"
 #include "binary/unwind.h"
 
 #include <stdlib.h>
 
 enum { SECTION_INFO = 0x70000000, SECTION_CALL_GRAPH = 0x70000001 };
-enum { SYMBOL_IS_KERNEL = 0x10, SYMBOL_SPACE = 0xe0, SYMBOL_SPACE_SHARED = 0x40 };
+enum { SYMBOL_IS_KERNEL = 0x10 };
 enum { FUNCTIONS_MAX = 1 << 18, INSTRUCTION_SIZE = 16 };
 enum { RECORD_HEADER_SIZE = 4, FORMAT_PAYLOAD = 4, WORD = 4, PAIR = 8 };
 enum {
@@ -43,7 +44,8 @@ static const struct {
 typedef struct {
     const Elf *elf;
     CubinFunctions functions;
-    size_t symbol_count;
+    ElfSymbols symbols;
+    const unsigned *shared;                  /* by section */
     CubinFunction **by_symbol, **by_section; /* NULL where there is none; the latter gives owners */
 } FunctionReader;
 
@@ -73,7 +75,7 @@ static uint32_t word_at(Str words, size_t index)
 
 static CubinFunction *function_of(const FunctionReader *reader, uint32_t symbol)
 {
-    return symbol < reader->symbol_count ? reader->by_symbol[symbol] : NULL;
+    return symbol < reader->symbols.count ? reader->by_symbol[symbol] : NULL;
 }
 
 static CubinFunction *owner_of(const FunctionReader *reader, uint32_t section)
@@ -81,26 +83,10 @@ static CubinFunction *owner_of(const FunctionReader *reader, uint32_t section)
     return section < reader->elf->section_count ? reader->by_section[section] : NULL;
 }
 
-static bool is_kernel_shared(const ElfSection *section)
-{
-    return strncmp(section->name, ".nv.shared.", strlen(".nv.shared.")) == 0;
-}
-
-/* A shared variable outside any function. An undefined one of no size is dynamic shared memory. */
-static bool is_module_shared(const Elf *elf, const ElfSymbol *symbol)
-{
-    if ((symbol->other & SYMBOL_SPACE) != SYMBOL_SPACE_SHARED)
-        return false;
-    if (!symbol->section)
-        return symbol->size > 0;
-    ElfSection section = elf_section(elf, symbol->section);
-    return !is_kernel_shared(&section);
-}
-
 static void read_symbols(FunctionReader *reader)
 {
     Scope *scope = reader->elf->scope;
-    ElfSymbols symbols = elf_symbols(reader->elf);
+    ElfSymbols symbols = reader->symbols;
     size_t count = 0;
     for (size_t i = 0; i < symbols.count; i++)
         count += elf_symbol(&symbols, i).type == SYMBOL_FUNCTION;
@@ -108,11 +94,9 @@ static void read_symbols(FunctionReader *reader)
         fail("'%s' is too large: it has more than %d functions", reader->elf->file.name,
              FUNCTIONS_MAX);
     reader->functions.all.at = alloc(scope, count * sizeof(CubinFunction));
-    reader->symbol_count = symbols.count;
     reader->by_symbol = alloc(scope, symbols.count * sizeof(CubinFunction *));
     for (size_t i = 0; i < symbols.count; i++) {
         ElfSymbol symbol = elf_symbol(&symbols, i);
-        reader->functions.has_module_shared |= is_module_shared(reader->elf, &symbol);
         if (symbol.type != SYMBOL_FUNCTION)
             continue;
         reader->by_symbol[i] = &reader->functions.all.at[reader->functions.all.len++];
@@ -132,6 +116,7 @@ static void claim_section(FunctionReader *reader, CubinFunction *function)
 {
     ElfSection code = elf_section(reader->elf, function->symbol.section);
     reader->by_section[function->symbol.section] = function;
+    function->shared = reader->shared[function->symbol.section];
     function->barriers = code.flags >> 20 & 0x7f;
     if (code.info >> 24)
         function->registers = code.info >> 24;
@@ -281,13 +266,6 @@ static void read_call_graph(FunctionReader *reader, const ElfSection *section)
     }
 }
 
-static void read_shared(FunctionReader *reader, const ElfSection *section)
-{
-    CubinFunction *owner = owner_of(reader, section->info);
-    if (owner)
-        owner->shared = section->size < UNKNOWN ? (unsigned)section->size : UNKNOWN;
-}
-
 /* From sm_90 on, .nv.info gives every helper a frame of 0, and only these records have it. */
 static void read_unwind_records(const FunctionReader *reader)
 {
@@ -331,7 +309,8 @@ static void separate_frame(const Elf *elf, CubinFunction *owner, bool decodable)
 
 CubinFunctions cubin_functions(const Elf *elf, unsigned sm)
 {
-    FunctionReader reader = {elf};
+    FunctionReader reader = {elf, .symbols = elf_symbols(elf)};
+    reader.shared = shared_memory_by_section(&reader.symbols, sm);
     read_symbols(&reader);
     group_by_section(&reader);
     for (size_t i = 1; i < elf->section_count; i++) {
@@ -340,8 +319,6 @@ CubinFunctions cubin_functions(const Elf *elf, unsigned sm)
             read_info(&reader, &section);
         else if (section.type == SECTION_CALL_GRAPH)
             read_call_graph(&reader, &section);
-        else if (is_kernel_shared(&section))
-            read_shared(&reader, &section);
     }
     read_unwind_records(&reader);
     EACH (CubinFunction, function, reader.functions.all)

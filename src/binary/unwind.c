@@ -7,7 +7,6 @@
 
 #include <limits.h>
 
-enum { SECTION_RELA = 4, SECTION_REL = 9, REL_SIZE = 16, RELA_SIZE = 24 };
 enum { LENGTH_AT = 4, LENGTH_END = 12, ADDRESS_AT = 20, INSTRUCTIONS_AT = 36 };
 enum { CFA_OFFSET_EXTENDED = 0x05, CFA_DEF_CFA = 0x0c, REGISTER_SIZE = 4 };
 
@@ -92,15 +91,16 @@ static void read_relocations(const Elf *elf, const ElfSection *section, UnwindRe
 {
     ElfSection target = elf_section(elf, section->info);
     Str frames = elf_bytes(elf, &target);
-    size_t step = section->type == SECTION_RELA ? RELA_SIZE : REL_SIZE;
+    ElfRelocations relocations = elf_relocations(elf, section);
     size_t unread = frames.len; /* descriptions do not overlap, so no byte is read twice */
-    for (Str rest = elf_bytes(elf, section); rest.len >= step; rest = str_after(rest, step)) {
-        Str entry = description_at(frames, le64(rest.ptr));
+    for (ElfRelocation address; elf_next_relocation(&relocations, &address);) {
+        Str entry = description_at(frames, address.offset);
         if (!entry.len || entry.len > unread)
             continue;
         unread -= entry.len;
-        UnwindRecord record = {le32(rest.ptr + 12),
-                               le64(step == RELA_SIZE ? rest.ptr + 16 : entry.ptr + ADDRESS_AT)};
+        UnwindRecord record = {address.symbol, relocations.has_addends
+                                                   ? address.addend
+                                                   : le64(entry.ptr + ADDRESS_AT)};
         if (run_instructions(str_after(entry, INSTRUCTIONS_AT), &record))
             PUSH(elf->scope, *records) = record;
     }
@@ -111,8 +111,8 @@ UnwindRecords unwind_records(const Elf *elf)
     UnwindRecords records = {0};
     for (size_t i = 1; i < elf->section_count; i++) {
         ElfSection section = elf_section(elf, i);
-        if ((section.type == SECTION_REL && strcmp(section.name, ".rel.debug_frame") == 0) ||
-            (section.type == SECTION_RELA && strcmp(section.name, ".rela.debug_frame") == 0))
+        if (is_relocations(&section) && (strcmp(section.name, ".rel.debug_frame") == 0 ||
+                                         strcmp(section.name, ".rela.debug_frame") == 0))
             read_relocations(elf, &section, &records);
     }
     return records;

@@ -40,6 +40,13 @@ $ ptxpost list linked.a unlinked.a | grep found
 linked.a: found 1 kernel, 1 cubin
 unlinked.a: found 1 kernel, 1 cubin; not device-linked
 
+# Before the link, a kernel whose callees are in its own object has the figures that nvlink will give.
+$ extract() { "$BUILD/tests/agreement/extract" "$1" | grep ^kernel | sort; }
+$ nvcc -DSMALL=8 -DLARGE=40 -arch=sm_90 -maxrregcount 32 -rdc=true -cubin "$ROOT/tests/agreement/spills.cu" -o unlinked.cubin
+$ nvlink -suppress-stack-size-warning -arch=sm_90 unlinked.cubin -o linked.cubin
+$ extract linked.cubin >linked.txt; extract unlinked.cubin | diff - linked.txt; wc -l <linked.txt
+24
+
 # ptxas can judge embedded PTX. That of an -rdc object may call what it does not define.
 $ echo '__device__ void f(); __global__ void g() { f(); }' >g.cu; nvcc -arch=sm_86 -dc g.cu
 $ ptxpost check --strict --verify --arch sm_86,sm_120 g.o

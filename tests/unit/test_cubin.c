@@ -112,6 +112,7 @@ static void add_info(Builder *builder, const Recipe *recipe)
 {
     Buf all = {builder->scope}, kernel = all, callee = all;
     RECORD(&all, REGISTERS, KERNEL, 40);
+    RECORD(&all, REGISTERS, CALLEE, 72);
     RECORD(&all, FRAME, KERNEL, recipe->frame);
     RECORD(&all, FRAME, HELPER, 0);
     RECORD(&all, FRAME, CALLEE, recipe->callee_frame);
@@ -272,10 +273,12 @@ TEST(a_helpers_frame_is_not_the_kernels_and_recursion_has_no_bound)
     ASSERT_FIGURES("40 2 0 0 0 0 0 ?", 90, 130, .total_stack = UINT32_MAX);
 }
 
-TEST(linking_may_raise_the_figures_of_a_kernel_that_calls)
+TEST(an_unlinked_kernel_is_known_if_all_that_it_reaches_is_there)
 {
-    ASSERT_FIGURES("? ? 0 0 8 ? ? ?", 86, 130, RELOCATABLE, .frame = 8, .calls = true);
+    ASSERT_FIGURES("? ? 0 0 8 ? ? ?", 86, 130, RELOCATABLE, .frame = 8, .calls_indirectly = true);
     ASSERT_FIGURES("40 2 0 0 8 0 0 8", 86, 130, RELOCATABLE, .frame = 8);
+    ASSERT_FIGURES("72 2 0 0 8 0 24 40", 86, 130, RELOCATABLE, .frame = 8, .callee_frame = 32,
+                   .calls = true);
 }
 
 static void read_damaged(Scope *scope, void *bytes)
@@ -313,7 +316,7 @@ int main(void)
         cmocka_unit_test(the_reserved_shared_memory_is_not_the_kernels),
         cmocka_unit_test(a_callee_counts_with_the_registers_that_it_saves),
         cmocka_unit_test(a_helpers_frame_is_not_the_kernels_and_recursion_has_no_bound),
-        cmocka_unit_test(linking_may_raise_the_figures_of_a_kernel_that_calls),
+        cmocka_unit_test(an_unlinked_kernel_is_known_if_all_that_it_reaches_is_there),
         cmocka_unit_test(every_truncated_cubin_is_refused),
         cmocka_unit_test(every_gpu_has_a_bit_of_its_own),
     };
