@@ -10,6 +10,6 @@ enum { ABBREVIATION_MIN = 9 };
  * Replaces each name of more than `width` characters, which must then be at least ABBREVIATION_MIN.
  * Names of different kernels still differ. They must have been escaped for the terminal.
  */
-void abbreviate(Scope *scope, Strings names, size_t width);
+void abbreviate(Scope *scope, Strings texts, size_t width);
 
 #endif

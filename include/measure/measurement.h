@@ -3,8 +3,8 @@
 #define MEASURE_MEASUREMENT_H
 
 #include "isa/occupancy.h"
+#include "isa/resources.h"
 #include "policy/policy.h"
-#include "tool/ptxas_log.h"
 
 /* What the user says about a launch; 0 where nothing is said. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* Measures every image, judges the kernels together, and only then prints. */
 #include "cmd/run.h"
 
+#include "binary/loading.h"
 #include "io/stamp.h"
 #include "measure/assemble_image.h"
 #include "measure/baseline_save.h"
@@ -25,15 +26,13 @@ static bool is_embedded_ptx(const Image *image)
     return image->kind == IMAGE_PTX && image->artifact->binary;
 }
 
-/* Those of the asked architectures that an embedded module can be assembled for. */
+/* Those of the asked architectures for which the driver would compile this embedded module. */
 static Archs archs_for(Scope *scope, const Image *image, Archs asked)
 {
     Archs archs = {0};
     EACH (const Target *, arch, asked)
-        if (image->target && target_runs_on(image->target, *arch))
-            PUSH(scope, archs) = *arch;
-        else if (image->target && arch_selects(*arch, &image->arch))
-            PUSH(scope, archs) = image->target;
+        if (image->target && image_loaded_on(image, *arch))
+            PUSH(scope, archs) = target_runs_on(image->target, *arch) ? *arch : image->target;
     return archs;
 }
 
@@ -295,8 +294,7 @@ static int run_report(Scope *scope, const Options *options)
     const char *save = options->value[FLAG_SAVE_BASELINE];
     if (save && strcmp(save, "-") == 0)
         usage_error(scope, options->command,
-                    "--save-baseline needs a file, since the report goes "
-                    "to standard output");
+                    "--save-baseline needs a file, since the report goes to standard output");
     if (save)
         baseline_check_replaceable(scope, save);
     Run *run = run_begin(scope, options, stderr, FORMAT_TEXT);

@@ -10,6 +10,7 @@
 
 #include "base/escape.h"
 #include "measure/identity.h"
+#include "measure/variety.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -126,24 +127,15 @@ static int by_text(const void *a, const void *b)
     return strcmp((*(Name *const *)a)->whole.ptr, (*(Name *const *)b)->whole.ptr);
 }
 
-typedef struct {
-    Str whole;
-    bool shared;
-} Lookalike;
-
 /* Those that are shown as a different name is. */
 static Names lookalikes(Scope *scope, Names names)
 {
-    Map seen = MAP(scope, Lookalike);
-    EACH (Name *, name, names) {
-        bool added;
-        Lookalike *other = map_add(&seen, digest_of(str_of(*(*name)->shown)), &added);
-        other->shared |= !added && !str_equal(other->whole, (*name)->whole);
-        other->whole = (*name)->whole;
-    }
+    Map seen = MAP(scope, Variety);
+    EACH (Name *, name, names)
+        variety_add(&seen, digest_of(str_of(*(*name)->shown)), digest_of((*name)->whole).low);
     Names found = {0};
     EACH (Name *, name, names)
-        if (((Lookalike *)map_find(&seen, digest_of(str_of(*(*name)->shown))))->shared)
+        if (varies(&seen, digest_of(str_of(*(*name)->shown))))
             PUSH(scope, found) = *name;
     return found;
 }

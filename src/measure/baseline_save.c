@@ -3,27 +3,9 @@
 #include "measure/baseline.h"
 #include "measure/figures_json.h"
 #include "measure/identity.h"
+#include "measure/variety.h"
 
 #include <stdlib.h>
-
-/* Whether the rows that share a key differ in some other value. */
-typedef struct {
-    uint64_t value;
-    bool varies;
-} Variety;
-
-static void variety_add(Map *varieties, Digest key, uint64_t value)
-{
-    bool added;
-    Variety *variety = map_add(varieties, key, &added);
-    variety->varies |= !added && variety->value != value;
-    variety->value = value;
-}
-
-static bool varies(const Map *varieties, Digest key)
-{
-    return ((const Variety *)map_find(varieties, key))->varies;
-}
 
 /* A line has a signature or a file only if it takes that to tell its kernel from another. */
 typedef struct {

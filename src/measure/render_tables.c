@@ -7,6 +7,7 @@
 #include "io/file.h"
 #include "measure/summary.h"
 #include "measure/table.h"
+#include "measure/variety.h"
 
 /* In bytes. GitHub takes 65,536 characters in a comment. */
 enum { TABLE_ROOM = 42000, FINDINGS_ROOM = 12000, GONE_ROOM = 5000, LINE_ROOM = 600 };
@@ -32,28 +33,17 @@ static size_t common_folder(Rows rows)
     return len;
 }
 
-typedef struct {
-    uint64_t signature;
-    bool overloaded;
-} Overloads;
-
 static Map find_overloads(Scope *scope, Rows rows)
 {
-    Map names = MAP(scope, Overloads);
-    EACH (Row *, row, rows) {
-        const Identity *identity = (*row)->identity;
-        bool added;
-        Overloads *name = map_add(&names, (Digest){identity->key}, &added);
-        name->overloaded |= !added && name->signature != identity->signature_key;
-        name->signature = identity->signature_key;
-    }
+    Map names = MAP(scope, Variety);
+    EACH (Row *, row, rows)
+        variety_add(&names, (Digest){(*row)->identity->key}, (*row)->identity->signature_key);
     return names;
 }
 
 static const char *label_of(const Map *names, const Identity *identity)
 {
-    const Overloads *name = map_find(names, (Digest){identity->key});
-    return name->overloaded ? identity->signature : identity->name;
+    return varies(names, (Digest){identity->key}) ? identity->signature : identity->name;
 }
 
 static const char *arch_of(const Results *results, const Row *row)

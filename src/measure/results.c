@@ -141,6 +141,7 @@ static void judge_rows(Results *results, const Past *past, KernelName *name)
         rows->at[len++] = row;
     }
     rows->len = len;
+    number_kernels(name->scope, results);
 }
 
 /* The names of all rows, alone and with their architecture. */
@@ -220,16 +221,23 @@ static void flag_spills_on_new_archs(const Results *results, Findings *overall)
     }
 }
 
-void results_judge(Results *results, bool complete, Findings *overall)
+static void judge_beside_baseline(Results *results, bool complete, KernelName *name,
+                                  Findings *overall)
 {
-    Scope *scope = scope_child(results->scope);
-    KernelName *name = name_new(scope);
-    Past past = results->baseline ? past_of(scope, results) : (Past){0};
-    judge_rows(results, results->baseline ? &past : NULL, name);
-    number_kernels(scope, results);
-    if (results->baseline && complete && results->rows.len) {
+    Past past = past_of(name->scope, results);
+    judge_rows(results, &past, name);
+    if (complete && results->rows.len) {
         find_gone(results, &past, name, overall);
         flag_spills_on_new_archs(results, overall);
     }
+}
+
+void results_judge(Results *results, bool complete, Findings *overall)
+{
+    Scope *scope = scope_child(results->scope);
+    if (results->baseline)
+        judge_beside_baseline(results, complete, name_new(scope), overall);
+    else
+        judge_rows(results, NULL, name_new(scope));
     release(scope);
 }

@@ -103,6 +103,11 @@ note: a kernel has unknown figures because it is only PTX, and there is no ptxas
 FAILED: 0 of 1 kernel spills, 1 has unknown figures, 1 fails
 [1]
 
+# For each architecture, only the PTX that the driver would take is assembled.
+$ nvcc -gencode arch=compute_80,code=compute_80 -gencode arch=compute_90,code=compute_90 -c recursion.cu -o two.o
+$ ptxpost report --arch sm_86,sm_100 --format json two.o | jq -c '[.modules[] | [.target, .arch]]'
+[["sm_80","sm_86"],["sm_90","sm_100"]]
+
 # A binary does not say which source a kernel is from.
 $ rules '{"match": "*", "files": "callers.cu", "budget": {"spill_bytes": 0}}' && brief report -p p.json callers.o | grep error
 p.json: error: the budget of kernels[0] was not checked: its "files" fit no input, and a binary does not keep the names of its sources [budget-unknown]

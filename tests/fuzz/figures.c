@@ -2,6 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "measure/measurement.h"
+#include "tool/ptxas_log.h"
 #include "tool/ptxas_message.h"
 
 void fuzz_one(Scope *scope, Str input)
