@@ -39,6 +39,10 @@ device link: error: kernel 'caller': 102 registers on sm_80, but the budget for 
 [1]
 $ test ! -e linked.o
 
+# A helper of ptxas's own, as for a division, does not make them unknown.
+$ echo '__global__ void k(double *p) { p[0] /= p[1]; }' >divide.cu
+$ rules '{"match": "k", "budget": {"registers": 64, "spill_bytes": 0}}' && wrap nvcc -arch=sm_80 -dc divide.cu
+
 # In a command that also links, the link decides.
 $ rules '{"match": "caller", "budget": {"registers": 128}}'
 $ wrap nvcc -arch=sm_80 -rdc=true -dlink kernels.cu heavy.cu -o linked.o && ls linked.o
