@@ -90,7 +90,7 @@ bool target_is_documented(const Target *target)
 }
 
 /* sm_85 is nearer to sm_86 than to sm_35, and sm_91a to sm_90a than to sm_90. */
-static uint64_t distance(const Target *target, uint64_t sm, char suffix)
+static uint64_t distance(const Target *target, uint64_t sm, int suffix)
 {
     return 2 * (target->sm > sm ? target->sm - sm : sm - target->sm) + (target->suffix != suffix);
 }
@@ -104,7 +104,7 @@ const char *target_nearest(Str name)
         sm = sm * 10 + (uint64_t)(name.ptr[0] - '0');
     if (!sm)
         return NULL;
-    char suffix = name.len ? name.ptr[0] : '\0';
+    int suffix = name.len ? name.ptr[0] : 0;
     const Target *best = targets;
     for (const Target *target = targets; target < targets + target_count; target++)
         if (target_is_documented(target) &&

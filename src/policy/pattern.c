@@ -65,9 +65,9 @@ static void remove_escapes(char *text)
 /* Those that an exact name could equal. A signature has parameters, or one of Rust's hashes. */
 static uint8_t spellings_for_exact(const char *text)
 {
-    if (strpbrk(text, "([") || strstr(text, "::h") || spellings_for(text) == SPELLING_COUNT)
-        return spellings_for(text);
-    return has_mangled_name(text) ? NAME_SYMBOL + 1 : NAME_BARE + 1;
+    bool may_be_signature = strpbrk(text, "([") || strstr(text, "::h");
+    uint8_t spellings = spellings_for(text);
+    return may_be_signature || spellings == SPELLING_COUNT ? spellings : NAME_BARE + 1;
 }
 
 Glob glob_compile_into(char *room, const char *text)
