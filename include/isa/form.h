@@ -4,21 +4,34 @@
 
 #include "base/str.h"
 
+enum { FORM_WORDS_MAX = 31 };
+
 /* A form, taken apart once so that many patterns can be tried on it. */
 typedef struct {
-    Str opcode;    /* "ld", or "%tid" */
-    Str modifiers; /* "global.f32"; a special register is its own only modifier */
-    Str shape;     /* one character per operand; empty if the caller gave none */
-    uint64_t seen; /* a bit for how each modifier begins: rules out most words without a search */
+    Str opcode; /* "ld", or "%tid" */
+    /* Its modifiers, without dots, and then its traits. A special register is its own only word. */
+    Str words[FORM_WORDS_MAX];
+    unsigned count;
+    bool overlong; /* there were more words than fit */
+    uint64_t seen; /* the word_bit of each: rules out most words without a search */
 } Form;
 
-Form form_split(Str text);
-/* Whether the modifiers fit `pattern`, which here has no opcode word. "" fits every form. */
-bool form_has(const Form *form, const char *pattern);
-/*
- * Whether the operands fit one of `shapes`, which spaces separate. In them "?" is any operand, "s"
- * any but an address or a vector, and a final "*" any further ones.
- */
-bool form_has_shape(const Form *form, const char *shapes);
+static inline uint64_t word_bit(Str word)
+{
+    unsigned second = word.len > 1 ? (unsigned char)word.ptr[1] : 0;
+    return word.len ? (uint64_t)1 << (((unsigned char)word.ptr[0] * 7u + second) & 63) : 0;
+}
+
+/* A flag that ptxas lets one repeat, such as .sat, is kept once. */
+void form_split(Form *form, Str text);
+/* Whether the words fit `pattern`, which here has no opcode word. "" fits every form. */
+bool form_fits(const Form *form, Str pattern);
+/* The first of the form's words that is among `names`, such as "cta|shared*"; or an empty Str. */
+Str form_find(const Form *form, Str names);
+
+static inline bool form_has(const Form *form, const char *pattern)
+{
+    return form_fits(form, str_of(pattern));
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* The rows of instructions.def. Only instruction.c and its tests need them. */
+/* The opcode table, whose legend is in src/isa/opcodes/all.def. */
 #ifndef ISA_GATE_H
 #define ISA_GATE_H
 
@@ -6,34 +6,37 @@
 #include "isa/instruction.h"
 
 typedef enum {
+    GATE_END,        /* ends a list of gates */
+    GATE_NEVER,      /* is an error everywhere */
     GATE_NEEDS,      /* exists only on `targets`, and only from `version` */
     GATE_LATER,      /* on `targets`, exists only from `version` */
     GATE_DEPRECATED, /* on `targets`, draws a warning from `version` */
     GATE_REMOVED,    /* on `targets`, is an error from `version` */
 } GateKind;
 
+/* The texts are arrays, because each pointer in a table costs a relocation at start-up. */
 typedef struct {
-    const char *pattern; /* for form_has; NULL ends a list of gates */
-    const char *shape;   /* for form_has_shape; NULL: any operands */
-    const char *targets; /* as instructions.def describes */
-    const char *advice;
-    Version version;
     GateKind kind;
-    bool manual_only; /* taken from the manual; no ptxas has confirmed it */
+    Version version;
+    char pattern[120]; /* for form_has */
+    char targets[32];
+    const char *advice, *lacks; /* as in Need */
 } Gate;
 
+struct Check;
+
 typedef struct {
-    const char *name;      /* "%" stands for all special registers */
-    const char *modifiers; /* each between two spaces */
+    char name[24];    /* "%" stands for all special registers */
+    const char *rows; /* its signatures, each ended by ";" */
     const Gate *gates;
+    /* Judges what the rows cannot say, once one of them fits; or NULL. See signature.h. */
+    bool (*hook)(struct Check *);
 } Opcode;
 
-/* In strcmp order. */
 extern const Opcode opcodes[];
 extern const size_t opcode_count;
 
-const Opcode *opcode_find(Str form);
-bool gate_matches(const Gate *gate, const Form *form);
+const Opcode *opcode_find(Str name);
 /* Adds what `gate` asks on `target` to `*need`. */
 void gate_apply(const Gate *gate, const Target *target, Need *need);
 

@@ -26,6 +26,8 @@ typedef struct {
     const char *message;
     const char *help;          /* or NULL */
     unsigned registers_needed; /* the least cap under which ptxas compiles it; 0: any will do */
+    Str traits[4];             /* what its gates need to know of the operands, as "@handle" */
+    unsigned trait_count;
 } InstructionVerdict;
 
 /*
@@ -37,6 +39,6 @@ typedef struct {
 InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
                                      const CheckContext *context);
 /* Appends the form, as instruction.h describes it, of an instruction that has been checked. */
-void instruction_form(const Instruction *instruction, Buf *out);
+void instruction_form(const Instruction *instruction, const InstructionVerdict *verdict, Buf *out);
 
 #endif

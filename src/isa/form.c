@@ -2,108 +2,125 @@
 
 #include "isa/instruction.h"
 
-static uint64_t bit_of(char first, char second)
+#define REPEATABLE "sat|sync|uni|approx|full|cc|NaN|relu"
+
+static bool is_named(Str word, Str name)
 {
-    return (uint64_t)1 << (((unsigned char)first * 7u + (unsigned char)second) & 63);
+    if (name.len > 0 && name.ptr[name.len - 1] == '*')
+        return word.len >= name.len - 1 && memcmp(word.ptr, name.ptr, name.len - 1) == 0;
+    return str_equal(word, name);
 }
 
-static uint64_t beginnings(Str modifiers)
+static bool is_among(Str word, Str names)
 {
-    uint64_t seen = 0;
-    for (size_t i = 0; i + 1 < modifiers.len; i++)
-        if (i == 0 || modifiers.ptr[i - 1] == '.')
-            seen |= bit_of(modifiers.ptr[i], modifiers.ptr[i + 1]);
-    return seen;
-}
-
-Form form_split(Str text)
-{
-    Form form = {.shape = text};
-    form.modifiers = str_cut(&form.shape, ' ');
-    form.opcode = str_cut(&form.modifiers, '.');
-    if (str_starts(form.opcode, "%"))
-        form.modifiers = form.opcode;
-    form.seen = beginnings(form.modifiers);
-    return form;
-}
-
-/* `name` may span several of the dotted `parts`: "f32.bf16" tells a cvt from its reverse. */
-static bool has_part(Str parts, Str name)
-{
-    bool open = name.len > 0 && name.ptr[name.len - 1] == '*';
-    size_t len = name.len - open;
-    if (len == 0)
-        return open && parts.len > 0;
-    for (size_t i = 0; i + len <= parts.len; i++) {
-        if (parts.ptr[i] != name.ptr[0] || (i > 0 && parts.ptr[i - 1] != '.'))
-            continue;
-        bool ends = open || i + len == parts.len || parts.ptr[i + len] == '.';
-        if (ends && memcmp(parts.ptr + i, name.ptr, len) == 0)
+    while (names.len > 0)
+        if (is_named(word, str_cut(&names, '|')))
             return true;
-    }
     return false;
 }
 
-static bool may_have(uint64_t seen, Str name)
+/* The index of the first word from `from` on that `name` stands for, or else their count. */
+static unsigned find_word(const Form *form, Str name, unsigned from)
 {
-    return name.len < 2 || name.ptr[1] == '*' || (seen & bit_of(name.ptr[0], name.ptr[1]));
+    while (from < form->count && !is_named(form->words[from], name))
+        from++;
+    return from;
+}
+
+static void add_word(Form *form, Str word)
+{
+    uint64_t bit = word_bit(word);
+    if ((form->seen & bit) && find_word(form, word, 0) < form->count &&
+        is_among(word, STR(REPEATABLE)))
+        return;
+    if (form->count == FORM_WORDS_MAX) {
+        form->overlong = true;
+        return;
+    }
+    form->words[form->count++] = word;
+    form->seen |= bit;
+}
+
+static size_t word_end(Str text, size_t at)
+{
+    while (at < text.len && text.ptr[at] != '.' && text.ptr[at] != ' ')
+        at++;
+    return at;
+}
+
+void form_split(Form *form, Str text)
+{
+    size_t end = word_end(text, 0);
+    form->opcode = str_first(text, end);
+    form->count = 0;
+    form->overlong = false;
+    form->seen = 0;
+    if (end > 0 && text.ptr[0] == '%')
+        add_word(form, form->opcode);
+    while (end < text.len) {
+        size_t start = end + 1;
+        end = word_end(text, start);
+        add_word(form, (Str){text.ptr + start, end - start});
+    }
+}
+
+/* `names` is one name, or several that must come in order: "f32.bf16" is not "bf16.f32". */
+static bool has_in_order(const Form *form, Str names)
+{
+    for (unsigned at = 0; names.len > 0; at++) {
+        at = find_word(form, str_cut(&names, '.'), at);
+        if (at == form->count)
+            return false;
+    }
+    return true;
+}
+
+static bool may_have(const Form *form, Str name)
+{
+    return name.len < 2 || name.ptr[1] == '*' || name.ptr[1] == '.' ||
+           (form->seen & word_bit(name));
 }
 
 /* word := ["!"] name {"|" name}. Moves `*pattern` to the next word. */
-static bool word_holds(const char **pattern, Str parts, uint64_t seen)
+static bool word_holds(const Form *form, const char **pattern, const char *end)
 {
     const char *p = *pattern;
     bool negated = *p == '!', found = false;
-    p += negated;
-    for (;; p++) {
+    for (p += negated;; p++) {
         const char *start = p;
-        while (*p > ' ' && *p != '|')
+        while (p < end && *p != ' ' && *p != '|')
             p++;
         Str name = {start, (size_t)(p - start)};
-        found = found || (may_have(seen, name) && has_part(parts, name));
-        if (*p != '|')
+        found = found || (may_have(form, name) && has_in_order(form, name));
+        if (p == end || *p != '|')
             break;
     }
-    *pattern = p + (*p != '\0');
+    *pattern = p + (p < end);
     return found != negated;
 }
 
-bool form_has(const Form *form, const char *pattern)
+bool form_fits(const Form *form, Str pattern)
 {
-    while (*pattern)
-        if (!word_holds(&pattern, form->modifiers, form->seen))
+    for (const char *p = pattern.ptr, *end = p + pattern.len; p < end;)
+        if (!word_holds(form, &p, end))
             return false;
     return true;
 }
 
-static bool operand_fits(char wanted, char operand)
+Str form_find(const Form *form, Str names)
 {
-    return wanted == '?' || wanted == operand ||
-           (wanted == 's' && operand != '[' && operand != '{');
-}
-
-static bool shape_fits(Str wanted, Str shape)
-{
-    bool open = str_ends(wanted, "*");
-    size_t count = wanted.len - open;
-    if (open ? shape.len < count : shape.len != count)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!operand_fits(wanted.ptr[i], shape.ptr[i]))
-            return false;
-    return true;
-}
-
-bool form_has_shape(const Form *form, const char *shapes)
-{
-    for (Str rest = str_of(shapes); rest.len > 0;)
-        if (shape_fits(str_cut(&rest, ' '), form->shape))
-            return true;
-    return false;
+    for (unsigned i = 0; i < form->count; i++)
+        if (is_among(form->words[i], names))
+            return form->words[i];
+    return (Str){"", 0};
 }
 
 bool instruction_matches(const char *pattern, Str text)
 {
-    Form form = form_split(text);
-    return word_holds(&pattern, form.opcode, UINT64_MAX) && form_has(&form, pattern);
+    Str modifiers = str_of(pattern), opcodes = str_cut(&modifiers, ' ');
+    if (!is_among(str_first(text, word_end(text, 0)), opcodes))
+        return false;
+    Form form;
+    form_split(&form, text);
+    return form_fits(&form, modifiers);
 }

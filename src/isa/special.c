@@ -47,6 +47,8 @@ static const Special specials[] = {
 
 const VarDecl *special_register(Str name)
 {
+    if (!str_starts(name, "%"))
+        return NULL;
     for (const Special *special = specials; special < specials + COUNT(specials); special++)
         if (str_equal(name, (Str){special->name, special->len}))
             return &decls[special->type];

@@ -1,19 +1,99 @@
-#include "isa/verdict.h"
+#include "isa/signature.h"
 
-#include "isa/gate.h"
+bool fault_in_operand(Check *check, const Operand *operand, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    check->verdict = (InstructionVerdict){FAULT_OPERAND, operand, check->instruction->mnemonic,
+                                          vformat(check->scope, format, arguments)};
+    va_end(arguments);
+    return false;
+}
+
+bool fault_in_modifier(Check *check, Str modifier, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    check->verdict = (InstructionVerdict){FAULT_MODIFIERS, NULL, check->instruction->mnemonic,
+                                          vformat(check->scope, format, arguments)};
+    va_end(arguments);
+    if (modifier.len > 0)
+        check->verdict.part = modifier;
+    return false;
+}
+
+void add_trait(Check *check, Str trait)
+{
+    InstructionVerdict *verdict = &check->verdict;
+    if (verdict->trait_count < COUNT(verdict->traits))
+        verdict->traits[verdict->trait_count++] = trait;
+}
+
+static bool has_conflict(Check *check)
+{
+    for (const Gate *gate = check->opcode->gates; gate->kind == GATE_NEVER; gate++) {
+        if (form_has(&check->form, gate->pattern)) {
+            explain_conflict(check, gate);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Several rows may fit the modifiers; the first that also fits the operands decides. */
+static bool fits_a_row(Check *check)
+{
+    Misfit misfit = {0};
+    bool modifiers_are_right = false;
+    Str row, places;
+    for (const char *rows = check->opcode->rows; row_next(&rows, &row);) {
+        if (check->form.overlong || !modifiers_fit(&check->form, row, &places))
+            continue;
+        if (!modifiers_are_right && has_conflict(check))
+            return false;
+        modifiers_are_right = true;
+        if (operands_fit(check, places, &misfit))
+            return true;
+    }
+    if (modifiers_are_right)
+        explain_misfit(check, &misfit);
+    else
+        explain_modifiers(check);
+    return false;
+}
 
 InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
                                      const CheckContext *context)
 {
-    (void)context;
-    Str rest = instruction->mnemonic, opcode = str_cut(&rest, '.');
-    if (opcode_find(opcode))
-        return (InstructionVerdict){0};
-    return (InstructionVerdict){FAULT_OPCODE, .part = opcode,
-                                .message = format(scope, "unknown opcode '%.*s'", STR_ARG(opcode))};
+    /* Not an initialiser, which would spend time on clearing the form's words. */
+    Check check;
+    check.scope = scope;
+    check.instruction = instruction;
+    check.context = context;
+    check.verdict = (InstructionVerdict){FAULT_NONE};
+    form_split(&check.form, instruction->mnemonic);
+    check.opcode = str_starts(check.form.opcode, "%") ? NULL : opcode_find(check.form.opcode);
+    if (!check.opcode)
+        explain_opcode(&check);
+    else if (*check.opcode->rows && fits_a_row(&check) && check.opcode->hook)
+        check.opcode->hook(&check);
+    return check.verdict;
 }
 
-void instruction_form(const Instruction *instruction, Buf *out)
+void instruction_form(const Instruction *instruction, const InstructionVerdict *verdict, Buf *out)
 {
     buf_add(out, instruction->mnemonic);
+    for (unsigned i = 0; i < verdict->trait_count; i++) {
+        buf_char(out, ' ');
+        buf_add(out, verdict->traits[i]);
+    }
+}
+
+bool check_operand(Check *check, size_t index, const char *choices)
+{
+    Misfit misfit = {0};
+    if (operand_fits(check, index, str_of(choices), &misfit))
+        return true;
+    explain_misfit(check, &misfit);
+    return false;
 }
