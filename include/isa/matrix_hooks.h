@@ -4,4 +4,15 @@
 
 #include "isa/signature.h"
 
+bool check_mma(Check *check);
+bool check_wmma(Check *check);
+bool check_wgmma(Check *check);
+bool check_tcgen05(Check *check);
+bool check_spcompress(Check *check);
+bool check_spdecompress(Check *check);
+/* For cp and fabric. */
+bool check_copy(Check *check);
+/* For tex and tld4. */
+bool check_texture(Check *check);
+
 #endif
