@@ -75,8 +75,11 @@ static void apply_file(Task *task, void *context)
     else
         result->outcome = verify_job(scope, apply->ptxas, &job, &result->notices);
     bool good = !findings_fail(result->outcome.findings);
-    if (job.log && !flags[FLAG_SPLIT] && result->outcome.complete)
+    if (good && job.log && !flags[FLAG_SPLIT])
         log_left_out(scope, &job, result->outcome.result.target);
+    EACH (const SplitFile, piece, staged->files)
+        if (good && job.log && piece->target)
+            log_left_out(scope, &job, piece->target);
     if (good && job.edits)
         diff_write(scope, job.source, &edits, &result->diff);
     /* Otherwise the output could be part old and part new, and validated as neither. */

@@ -149,12 +149,12 @@ static void take_listing(Task *task, void *context)
     const Listing *listing = task->result;
     if (!run_succeeded(run, task))
         return;
-    /* The variants of one module would only repeat its findings. */
-    const Variant *variant = listing->variant;
-    bool first;
-    map_add(&selector->reported, digest_with((Digest){0}, (uintptr_t)variant->image), &first);
-    if (first || (!run->printer.failed && findings_fail(listing->outcome.findings)))
-        run_take(run, &listing->outcome);
+    /* Warnings are for `check`. The variants of one module would only repeat its errors. */
+    Digest image = digest_with((Digest){0}, (uintptr_t)listing->variant->image);
+    if (findings_fail(listing->outcome.findings) && !map_find(&selector->reported, image)) {
+        map_add(&selector->reported, image, NULL);
+        run_print(run, listing->outcome.findings);
+    }
     selector->any_selected |= listing->any_selected;
     scope_move(listing->scope, run->scope);
     EACH (const char *, symbol, listing->symbols)

@@ -113,7 +113,9 @@ static const char *read_figures(Scope *scope, const Ptxas *ptxas, const Trial *t
 {
     const Target *arch = trial->variant->arch;
     CubinKernel kernel = kernel_of(scope, trial, &assembly);
-    if (assembly.unlinked && assembly.cubin.len && kernel.why_unknown) {
+    /* ptxas may let a callee exceed the cap, and leave it to the linker to refuse. */
+    bool exceeds = candidate->kind == CAP_SET && kernel.resources.registers > candidate->cap;
+    if (assembly.unlinked && assembly.cubin.len && (kernel.why_unknown || exceeds)) {
         const char *refusal = link_kernel(scope, ptxas, trial, &assembly);
         if (refusal)
             return refusal;

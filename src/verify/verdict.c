@@ -13,7 +13,7 @@ typedef struct {
     RuleSet found; /* the rules that had fired before ptxas ran */
 } Verdict;
 
-/* Warnings that ptxpost gives in its own words. */
+/* Messages for which ptxpost has a warning in its own words. */
 static const struct {
     const char *phrase;
     Rule rule;
@@ -30,12 +30,14 @@ static const struct {
     {"Pragma '", RULE_UNKNOWN_PRAGMA},
     {"section not found", RULE_INCOMPLETE_DEBUG_INFO},
     {".address_size of 32", RULE_ADDRESS_SIZE_32},
+    {"32-Bit", RULE_ADDRESS_SIZE_32},
+    {"non-ASCII", RULE_NON_ASCII},
 };
 
-static Rule twin_of(Str warning)
+static Rule twin_of(Str text)
 {
     for (size_t i = 0; i < COUNT(twins); i++)
-        if (str_find(warning, twins[i].phrase))
+        if (str_find(text, twins[i].phrase))
             return twins[i].rule;
     return RULE_PTXAS_WARNING;
 }
@@ -114,15 +116,19 @@ static bool is_between(const Place *place, const Place *first, const Place *last
            place->line <= last->line;
 }
 
-/* An error, or what the tables take for one, in the statement that ptxas refuses. */
-static Finding *same_mistake(const Verdict *verdict, Span extent)
+/* An error in the statement that ptxas refuses, or the warning that foretold the refusal. */
+static Finding *same_mistake(const Verdict *verdict, const PtxasMessage *message, Span extent)
 {
+    Rule twin = twin_of(message->text);
     Place first = origins_place(verdict->origins, extent.from);
     Place last = origins_place(verdict->origins, extent.to - (extent.to > extent.from));
     EACH (Finding, finding, verdict->findings->list) {
         bool is_error =
             finding->provisional || (finding->error && finding->rule != RULE_POLICY_DRIFT);
-        if (is_error && is_between(&finding->place, &first, &last))
+        bool is_twin = twin != RULE_PTXAS_WARNING && finding->rule == twin;
+        if (is_twin && !message->line)
+            return finding;
+        if ((is_error || is_twin) && is_between(&finding->place, &first, &last))
             return finding;
     }
     return NULL;
@@ -139,8 +145,8 @@ static void add_error(const Verdict *verdict, const PtxasMessage *message)
 {
     Span extent;
     uint64_t offset = locate(verdict->origins, message, &extent);
-    Finding *known = same_mistake(verdict, extent);
-    if (known && known->provisional)
+    Finding *known = same_mistake(verdict, message, extent);
+    if (known && !known->error)
         raise_to_error(verdict->findings, known);
     if (known)
         add_words(known, message->text);
@@ -216,9 +222,11 @@ static PtxasMessages messages_of(Scope *scope, Assembly assembly)
     }
     if (!assembly.needs_linking.len)
         return messages;
+    Str reason = assembly.needs_linking;
+    reason.len -= str_ends(reason, ".");
     Str text =
         str_of(format(scope, "%.*s; the module was verified with -c, as one that will be linked",
-                      STR_ARG(assembly.needs_linking)));
+                      STR_ARG(reason)));
     PUSH(scope, messages) = (PtxasMessage){false, .text = text};
     return messages;
 }

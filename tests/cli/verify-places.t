@@ -42,6 +42,23 @@ $ ptxpost apply --verify --strict slow.ptx -o strict.ptx 2>/dev/null; test ! -e 
 $ verify slow.ptx -p '{"kernels": [{"match": "j", "allow": ["ptxas-warning"]}]}'
 slow.ptx:12:3: warning: kernel 'k': ptxas: Slow [ptxas-warning]
 
+# A warning of ptxpost's that comes true becomes the error.
+$ { header 8.0 sm_80 '.address_size 32'; kernel k; echo '// says fatal: 32-Bit ABI is not supported'; } | verify
+<stdin>:3:15: error: 32-bit addresses, which ptxas refuses from CUDA 12.9 on [address-size-32]
+  note: ptxas: 32-Bit ABI is not supported
+[1]
+
+# check gives ptxas the input, even where that differs from the policy, and prints in every format.
+$ brief check --verify --format github m.ptx
+::error file=m.ptx,line=12,col=7,endColumn=10,title=ptxas-error::m.ptx:12:7: kernel 'k': ptxas: Bad 'b32'%0Ahelp: correct what ptxas names
+[1]
+$ cat m.ptx | brief check --verify -p '{"kernels": [{"match": "j", "maxnreg": 32}]}'
+<stdin>:5:1: error: kernel 'j': found .maxnreg 40, but the policy wants .maxnreg 32 (from kernels[0]) [policy-drift]
+<stdin>:12:7: error: kernel 'k': ptxas: Bad 'b32' [ptxas-error]
+[1]
+$ ptxpost check --verify --format sarif m.ptx 2>/dev/null | jq -c '.runs[0].results[] | [.ruleId, .locations[0].physicalLocation.region.startLine]'
+["ptxas-error",12]
+
 # For several architectures, it is said once.
 $ verify slow.ptx --arch sm_86,sm_90
 slow.ptx:6:3: warning: kernel 'j': ptxas: Slow [ptxas-warning]
@@ -79,6 +96,9 @@ $ json -v --maxnreg 32 --kernel j base.ptx
 exit 0
 "base.ptx:4: j: added .maxnreg 32 (the command line)"
 $ json -v -p '{"kernels": [{"match": "j", "when": "sm_90+", "maxnreg": 32}]}' base.ptx
+exit 0
+"base.ptx: kernels[0] (\"j\") is left out: \"when\" is sm_90+, and the target is sm_80"
+$ json -v -p '{"kernels": [{"match": "j", "when": "sm_90+", "maxnreg": 32}]}' base.ptx --split pieces
 exit 0
 "base.ptx: kernels[0] (\"j\") is left out: \"when\" is sm_90+, and the target is sm_80"
 $ json missing.ptx
