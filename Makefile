@@ -50,7 +50,7 @@ DATA = man/ptxpost.1:share/man/man1/ptxpost.1 \
 DIST = Makefile README.md CHANGELOG.md LICENSE .ci .clang-format .clang-tidy docs examples include \
        man src tests
 
-.PHONY: all deps demo install uninstall dist clean
+.PHONY: all deps demo schema install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -81,6 +81,14 @@ demo: $(BUILD)/ptxpost
 	$(BUILD)/ptxpost apply -p examples/policy.json --diff examples/blur.ptx
 	@echo
 	$(BUILD)/ptxpost apply -p examples/policy.json -v examples/blur.ptx -o $(BUILD)/blur.ptx
+
+# Brings the schema's list of lint rules up to date: those whose level is not FIXED.
+schema:
+	{ sed '/"lint-rule": {$$/q' man/policy.schema.json && echo '      "enum": [' && \
+	  sed -n '/^RULE(.*", FIXED,/d; s/^RULE([A-Z0-9_]*, \("[^"]*"\).*/\1,/p' include/diag/rules/*.def | \
+	      LC_ALL=C sort | sed '$$s/,//; s/^/        /' && \
+	  printf '      ]\n    }\n  }\n}\n'; } >man/policy.schema.new
+	mv man/policy.schema.new man/policy.schema.json
 
 install: $(BUILD)/ptxpost
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
