@@ -1,6 +1,6 @@
 # make fuzz [FUZZERS=module] [FUZZ_TIME=900]: libFuzzer under ASan and UBSan. What it finds belongs in
 # tests/data/fuzz/NAME, which `make test` replays.
-FUZZERS ?= module policy names figures binary
+FUZZERS ?= module policy names figures baseline binary
 FUZZ_TIME ?= 900
 FUZZ_CC ?= clang
 FUZZ = $(BUILD)/fuzz
