@@ -31,8 +31,8 @@ static Archs archs_for(Scope *scope, const Image *image, Archs asked)
 {
     Archs archs = {0};
     EACH (const Target *, arch, asked)
-        if (image->target && image_loaded_on(image, *arch))
-            PUSH(scope, archs) = target_runs_on(image->target, *arch) ? *arch : image->target;
+        if (image_loaded_on(image, *arch) && ptx_compiled_as(image, *arch))
+            PUSH(scope, archs) = ptx_compiled_as(image, *arch);
     return archs;
 }
 
