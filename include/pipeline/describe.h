@@ -11,6 +11,8 @@ void describe_ptx(JsonWriter *json, const Image *image, const Outcome *outcome, 
                   unsigned toolkit);
 /* It does not look at the kernels. */
 void describe_cubin(JsonWriter *json, const Image *image, const Cubin *cubin);
+/* The cap that its directives give; UNKNOWN if its target is. */
+unsigned kernel_cap(const Kernel *kernel);
 /* `demangled` is its full_name. `policy` gives the labels of the rules that matched. */
 void describe_kernel(JsonWriter *json, const Kernel *kernel, const char *demangled,
                      unsigned register_cap, const Policy *policy);

@@ -2,11 +2,9 @@
 
 #include "base/escape.h"
 #include "cmd/list_binary.h"
+#include "cmd/list_ptx.h"
 #include "pipeline/cubin_job.h"
 #include "pipeline/describe.h"
-
-/* Rows are streamed, so the columns cannot be fitted to them. */
-enum { LINE_WIDTH = 8, CAP_WIDTH = 5, NAME_WIDTH = 36 };
 
 typedef struct {
     Run *run;
@@ -28,8 +26,7 @@ typedef struct {
     size_t rule;
 } RuleMatch;
 
-/* Of one image. In text, those of a binary have no rows: its kernels are listed once, at its end.
- */
+/* Of one image. In text a binary has no rows: its kernels are listed once, at its end. */
 typedef struct {
     Scope *scope;
     const Run *run;
@@ -38,7 +35,7 @@ typedef struct {
     Cubin cubin;
     ImageContents contents;
     VEC(RuleMatch) matches;
-    Strings left_out; /* why each rule that does not apply to the image does not */
+    Strings left_out; /* a sentence for each rule that "when" or "files" left out */
     Spool rows;
     JsonWriter json; /* onto the rows */
     Buf scratch;
@@ -50,60 +47,6 @@ static void restart(void *context)
     spool_clear(&listing->rows);
     listing->json.after_value = false;
     listing->contents.symbols.len = listing->matches.len = 0;
-}
-
-/* Without a known target, a kernel's directives give no cap. */
-static unsigned cap_or(const Kernel *kernel, unsigned otherwise)
-{
-    return kernel->target ? cap_of(kernel->tuning, &kernel->target->chip).registers : otherwise;
-}
-
-static void put_right(Buf *out, uint64_t number, size_t width)
-{
-    for (uint64_t rest = number; width > 1 && rest; rest /= 10)
-        width--;
-    buf_repeat(out, ' ', width);
-    buf_uint(out, number);
-}
-
-/* Trailing spaces are written only once something follows them. */
-static void separate(Buf *out, size_t *gap)
-{
-    buf_repeat(out, ' ', *gap);
-    *gap = 2;
-}
-
-static void add_row(Listing *listing, const Kernel *kernel)
-{
-    Buf *out = &listing->rows.tail, *name = &listing->scratch;
-    put_right(out, kernel->place.line, LINE_WIDTH);
-    put_right(out, cap_or(kernel, REGISTERS_MAX), CAP_WIDTH);
-    name->len = 0;
-    readable_name(name, kernel->name);
-    buf_add(out, STR("  "));
-    escape_terminal(out, buf_str(name));
-    size_t gap = 2 + NAME_WIDTH - min_size(name->len, NAME_WIDTH);
-    for (size_t keyword = 0; keyword < DIRECTIVE_END; keyword++)
-        if (kernel->tuning->of[keyword].keyword && keyword != KW_LANGUAGE) {
-            separate(out, &gap);
-            setting_put(out, &kernel->tuning->of[keyword]);
-        }
-    const Wanted *wanted = kernel->wanted;
-    EACH (const char *, pragma, wanted->pragmas) {
-        separate(out, &gap);
-        buf_printf(out, ".pragma \"%s\"", *pragma);
-    }
-    if (wanted->target_cause && wanted->target != listing->run->setup.policy->target) {
-        separate(out, &gap);
-        buf_printf(out, ".target %s", wanted->target->name);
-    }
-    EACH (const size_t, number, wanted->rules) {
-        if (number == wanted->rules.at)
-            separate(out, &gap);
-        buf_puts(out, number == wanted->rules.at ? "<- " : ", ");
-        buf_puts(out, listing->run->setup.policy->rules.at[*number].label);
-    }
-    spool_write(&listing->rows, STR("\n"));
 }
 
 static void note_kernel(Listing *listing, const char *symbol, const Wanted *wanted)
@@ -130,11 +73,12 @@ static void add_ptx_kernel(void *context, const Kernel *kernel)
     if (listing->is_json) {
         char *demangled = full_name(listing->scope, kernel->name);
         json_next_line(&listing->json, 4);
-        describe_kernel(&listing->json, kernel, demangled, cap_or(kernel, UNKNOWN),
+        describe_kernel(&listing->json, kernel, demangled, kernel_cap(kernel),
                         listing->run->setup.policy);
         end_json_row(listing, demangled);
     } else if (!embedded) {
-        add_row(listing, kernel);
+        list_ptx_row(&listing->rows.tail, &listing->scratch, kernel, listing->run->setup.policy);
+        spool_settle(&listing->rows);
     }
 }
 
@@ -194,28 +138,6 @@ static void list_image(Task *task, void *context)
         image->kind == IMAGE_PTX ? listing->outcome.result.target : listing->cubin.target;
     listing->left_out = policy_left_out(scope, lister->run->setup.policy,
                                         run_image_path(lister->run, image), target);
-}
-
-static void put_version(Buf *out, const char *lead, Version version)
-{
-    const char *cuda = version_first_cuda(version);
-    buf_printf(out, "%sPTX %u.%u", lead, VERSION_ARG(version));
-    if (cuda)
-        buf_printf(out, " (CUDA %s)", cuda);
-}
-
-static void put_title(Buf *out, const Listing *listing)
-{
-    const Outcome *outcome = &listing->outcome;
-    escape_terminal(out, str_of(listing->contents.image->name));
-    buf_printf(out, ": %s",
-               outcome->result.target ? outcome->result.target->name : "unknown target");
-    put_version(out, ", ", outcome->result.version);
-    if (outcome->lowest)
-        put_version(out, "; needs ", outcome->lowest);
-    else
-        buf_puts(out, "; an unknown form hides what it needs");
-    buf_puts(out, outcome->kernels ? "\n    line  cap  kernel\n" : "\n  no kernels\n");
 }
 
 static void flush(Lister *lister)
@@ -295,7 +217,7 @@ static void print_image(Lister *lister, const Listing *listing)
         keep_matches(lister, listing);
     } else {
         begin_paragraph(lister);
-        put_title(&lister->out, listing);
+        list_ptx_title(&lister->out, image->name, &listing->outcome);
         print_rows(lister, listing);
         buf_add(&lister->out, buf_str(&lister->left_out));
     }

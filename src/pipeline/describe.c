@@ -98,6 +98,11 @@ static void put_rules(JsonWriter *json, const Wanted *wanted, const Policy *poli
     json_end_array(json);
 }
 
+unsigned kernel_cap(const Kernel *kernel)
+{
+    return kernel->target ? cap_of(kernel->tuning, &kernel->target->chip).registers : UNKNOWN;
+}
+
 void describe_kernel(JsonWriter *json, const Kernel *kernel, const char *demangled,
                      unsigned register_cap, const Policy *policy)
 {
