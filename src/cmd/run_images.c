@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 /*
  * What the images that are loaded at one time may take together, unless one alone takes more. With
  * what malloc keeps for each thread, a run then stays below twice this.
@@ -120,9 +124,21 @@ static unsigned threads_for_images(const Run *run)
     return threads ? threads : 1;
 }
 
+/* glibc would hand each image's memory back, and the page faults for the next cost an eighth more.
+ */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 void run_images(Run *run, const char *progress, void (*work)(Task *, void *),
                 void (*finish)(Task *, void *), void *context)
 {
+    if (run->images.len > run->artifacts.len)
+        keep_freed_memory();
     pool_run(run->scope,
              &(Work){run->images.len, threads_for_images(run), progress, work, finish, context});
 }
