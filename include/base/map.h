@@ -1,5 +1,5 @@
 /*
- * Names to fixed-size records. A name is kept only as its 128-bit XXH3 digest, so that a record
+ * Keys to fixed-size records. A name is kept only as its 128-bit XXH3 digest, so that a record
  * stays small however long the name is.
  */
 #ifndef BASE_MAP_H
@@ -14,6 +14,14 @@ typedef struct {
 Digest digest_of(Str text);
 /* Folds one more value into a digest. */
 Digest digest_with(Digest digest, uint64_t value);
+
+/* Two numbers as a key. It only stirs them, reversibly, so different pairs never share one. */
+static inline Digest digest_of_numbers(uint64_t a, uint64_t b)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15;
+    uint64_t stirred = (a + b * odd) * odd;
+    return (Digest){stirred ^ stirred >> 32, b ^ stirred};
+}
 
 static inline bool digest_equal(Digest a, Digest b)
 {
@@ -35,8 +43,20 @@ typedef struct {
 void *map_find(const Map *map, Digest key);
 /* Finds the record, or adds a zeroed one. `added` may be NULL. */
 void *map_add(Map *map, Digest key, bool *added);
-void *map_at(const Map *map, size_t number);
-Digest map_key(const Map *map, size_t number);
+/* The same, but it returns the record's number. */
+size_t map_enter(Map *map, Digest key, bool *added);
 size_t map_number(const Map *map, const void *record);
+/* Takes time in proportion to the records that it removes. */
+void map_clear(Map *map);
+
+static inline void *map_at(const Map *map, size_t number)
+{
+    return map->entries + number * (sizeof(Digest) + map->record_size) + sizeof(Digest);
+}
+
+static inline Digest map_key(const Map *map, size_t number)
+{
+    return ((const Digest *)map_at(map, number))[-1];
+}
 
 #endif

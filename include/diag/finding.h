@@ -11,16 +11,24 @@ typedef struct {
     RuleSet allowed;    /* what the policy silences for it */
 } Subject;
 
+/* As the last .loc gave it; line 0 if there was none. */
+typedef struct {
+    uint32_t file, line;
+} SourceLine;
+
 typedef struct {
     const char *file;
     uint64_t line, column; /* from 1; the column counts characters. Machine code has line 0. */
     Str before, after;     /* the line on both sides of the caret, clipped; both empty if unknown */
     bool clipped_before, clipped_after;
     Subject subject;
+    SourceLine source_line;
 } Place;
 
-/* A copy whose text, in one block at `before.ptr`, belongs to `scope`. */
+/* A copy whose text belongs to `scope`. */
 Place place_keep(Scope *scope, Place place);
+/* Frees the text of such a copy early, and zeroes it. Does nothing to a zeroed place. */
+void place_release(Place *place);
 /* The length of the word at the caret, at least 1. */
 size_t place_width(const Place *place);
 
@@ -47,7 +55,7 @@ typedef struct {
     VEC(Finding) list;
     size_t errors, warnings; /* including the warnings that were too many to keep */
     size_t bytes[2];         /* kept for warnings, and for errors */
-    bool closed;             /* reading has stopped, and what follows from that is not reported */
+    bool full;               /* there were too many errors, and no more findings count */
 } Findings;
 
 Findings *findings_new(Scope *scope, const Lint *lint);
@@ -61,6 +69,10 @@ void findings_merge(Findings *into, const Findings *from);
 
 /* Returns NULL if the finding is not kept. The result is valid until the next finding. */
 Finding *diagnose(Findings *findings, Rule rule, Place place, const char *format, ...) PRINTF(4, 5);
+Finding *vdiagnose(Findings *findings, Rule rule, Place place, const char *format,
+                   va_list arguments) PRINTF(4, 0);
+/* Makes an error a provisional warning, since ptxas will have the last word on it. */
+Finding *findings_defer(Findings *findings, Finding *finding);
 /* These take NULL, and return their argument. */
 Finding *with_help(Finding *finding, const char *format, ...) PRINTF(2, 3);
 Finding *with_note(Finding *finding, const char *format, ...) PRINTF(2, 3);

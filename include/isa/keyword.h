@@ -86,6 +86,17 @@ static inline const char *keyword_name(Keyword keyword)
     return keywords[keyword].feature.name;
 }
 
+static inline bool type_is_integer(Keyword type)
+{
+    return type >= KW_U8 && type <= KW_S64;
+}
+
+/* ptxas takes .f16x2 for plain bits. */
+static inline bool type_is_float(Keyword type)
+{
+    return type >= KW_F16 && type <= KW_F64;
+}
+
 /* A header directive and its operands. Those left out are 1, as they are to ptxas. */
 typedef struct {
     Keyword keyword; /* KW_NONE: the directive is absent */

@@ -30,7 +30,7 @@ typedef enum {
 
 typedef struct Operand {
     OperandKind kind;
-    Span span;
+    Span span, name_span, selector_span; /* the last two are zero if there is none */
     Str name;
     Str selector; /* what follows a name or a "]", less its dot: "x", "b0", "h10", "unified" */
     const VarDecl *decl;
@@ -51,5 +51,12 @@ typedef struct {
     Operand *operands;
     size_t count;
 } Instruction;
+
+static inline bool has_opcode(const Instruction *instruction, const char *opcode)
+{
+    Str mnemonic = instruction->mnemonic;
+    size_t len = strlen(opcode);
+    return str_starts(mnemonic, opcode) && (mnemonic.len == len || mnemonic.ptr[len] == '.');
+}
 
 #endif

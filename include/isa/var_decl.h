@@ -4,16 +4,18 @@
 
 #include "isa/keyword.h"
 
+/* Where a parameter is in its function's header. */
+typedef enum { NOT_PARAM, KERNEL_PARAM, FUNC_PARAM, FUNC_RESULT } ParamRole;
+
 typedef struct {
     Keyword linkage, space, type;
     unsigned lanes;        /* 1, or the length of a vector type */
-    uint64_t name;         /* the offset of a parameter's */
     uint64_t align, count; /* count: elements of an array, 0 if its size is left open; else 1 */
     bool array, managed, initialised;
     bool pointer, aligned_late; /* it has .ptr; its .align follows its type */
     bool unified;
-    enum { NOT_PARAM, KERNEL_PARAM, FUNC_PARAM, FUNC_RESULT } role; /* in its function's header */
-    Keyword pointee;                                                /* the space after .ptr */
+    ParamRole role;
+    Keyword pointee; /* the space after .ptr */
 } VarDecl;
 
 static inline uint64_t decl_size(const VarDecl *decl)

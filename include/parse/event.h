@@ -3,7 +3,7 @@
 #define PARSE_EVENT_H
 
 #include "isa/cap.h"
-#include "isa/var_decl.h"
+#include "names/name_table.h"
 #include "parse/window.h"
 
 /* One name in a `.target` list: an architecture, an option, or something unknown. */
@@ -20,7 +20,10 @@ typedef struct {
     Version version; /* 0 if it is missing or unreadable */
     Span version_span;
     VEC(TargetWord) words;
-    const Target *target; /* the last architecture named; NULL if that is unknown or missing */
+    const Target *target;  /* the last architecture named; NULL if that is unknown or missing */
+    unsigned address_size; /* 0 if it is not given */
+    bool by_llvm;          /* the comment before it is that of llc */
+    bool absent;           /* the text is a fragment: functions and variables with no header */
 } Header;
 
 typedef struct {
@@ -34,20 +37,40 @@ typedef struct {
     bool entry, defined;
     Keyword linkage;
     const char *name;
-    Span linkage_span; /* up to .entry or .func; empty if there is no linkage */
+    SymbolId symbol;
+    const Type *type;
     Span name_span;
     uint64_t prototype_end; /* of the part of the header that a declaration repeats */
     uint64_t brace;         /* the offset of the body's "{" */
-    VEC(VarDecl) params;
-    size_t results; /* the first this many of `params` */
     VEC(Directive) directives;
 } Function;
 
 Tuning function_tuning(const Function *function);
-/* Equal for two functions whose declarations ptxas takes for the same. */
-uint32_t function_signature(const Function *function);
 /* In its header, which is in the window. */
 bool function_has_pragma(const Function *function, const Window *in, const char *text);
+
+typedef struct {
+    SymbolId symbol;
+    const Type *type; /* the size that an initialiser gives an array is not known yet */
+    bool in_body;
+} Variable;
+
+typedef struct {
+    Str text; /* without quotes */
+    Where where;
+} PragmaUse;
+
+typedef struct {
+    uint64_t number;
+    Span name;      /* with its quotes */
+    Span directory; /* likewise; empty unless the compiler wrote one, as llc 14 does */
+} SourceFile;
+
+typedef struct {
+    Str name;
+    Place place;
+    bool in_initialiser; /* otherwise only a label would have done */
+} UndeclaredName;
 
 typedef enum {
     ITEM_OTHER,
@@ -58,50 +81,78 @@ typedef enum {
     ITEM_FILE
 } ItemKind;
 
+/* A function, a list of variables or a directive, at module scope. */
+typedef struct {
+    uint64_t after; /* the end of the item before, so that comments go with what follows them */
+    Span span;
+    uint64_t line;
+    SymbolId symbol; /* the last that it declares; or 0 */
+    ItemKind kind;
+    bool defines;
+    bool several;        /* it declares more than one variable */
+    bool describes_code; /* a debug section that is of no use without all the module's code */
+    bool has_references; /* a section that names something */
+} Item;
+
+/* Chosen by the listener for an instruction, and handed back for each that is like it. */
+typedef uint16_t InstructionTag;
+enum { NO_TAG = 0, TAG_MAX = 0x7fff };
+
+/* After each kind is the member of Event that goes with it. */
 typedef enum {
-    EVENT_STRAY,      /* span: a leading BOM or trailing NULs */
+    EVENT_STRAY,      /* a leading BOM, or trailing NULs */
     EVENT_HEADER,     /* header */
     EVENT_TARGET,     /* header: the words of a `.target` in a body */
     EVENT_FUNCTION,   /* function: the whole header is in the window; a body may follow */
+    EVENT_PROTOTYPE,  /* function: declared inside a body */
     EVENT_BODY_END,   /* of a function */
-    EVENT_VARIABLE,   /* text, shape: at module scope, before its initialiser; number: 1 for x<N> */
-    EVENT_ALIAS,      /* text: the new name */
-    EVENT_ALIASEE,    /* text: the function that it stands for */
-    EVENT_SECTION,    /* text: its name */
-    EVENT_FILE,       /* number */
-    EVENT_LOC,        /* number: its Keyword; the first, or if thorough the span of each */
-    EVENT_PRAGMA,     /* text, number: its Where; not for those in a header */
+    EVENT_VARIABLE,   /* variable: one that has a symbol, before its initialiser */
+    EVENT_SECTION,    /* word: its name */
+    EVENT_FILE,       /* file */
+    EVENT_LOC,        /* keyword: .loc or .loc_intermediate; the span is the whole directive */
+    EVENT_PRAGMA,     /* pragma: not for those in a header */
     EVENT_FEATURE,    /* feature */
-    EVENT_FORM,       /* text: an instruction form or a % name; repeats may be left out */
-    EVENT_UNKNOWN,    /* text: a directive of a newer PTX */
-    EVENT_CALL,       /* text: the callee */
-    EVENT_SETMAXNREG, /* text: the opcode; number: its operand, or 0 if that is not a plain integer
-                       */
-    EVENT_PROTOTYPE,  /* text: a function that a body declares */
-    EVENT_ITEM_BEGIN, /* span: from where the parser stood up to the item's first token */
-    EVENT_ITEM_END,   /* span: the module-level item; number: its ItemKind */
-    /* Only after parser_report_names: */
-    EVENT_REFERENCE, /* text; number: 1 in an initialiser */
-    EVENT_LOCAL,     /* text: a parameter, variable or label; number: its depth */
-    EVENT_BLOCK_END, /* number: the depth that ends */
-    /* Only with Parser.thorough: */
-    EVENT_OPCODE,  /* text */
-    EVENT_OPERAND, /* text: a name in the instruction; number: which operand, from 0 */
+    EVENT_UNKNOWN,    /* word: a directive of a newer PTX */
+    EVENT_TAGGED,     /* tag: an instruction for which the listener asked to hear again */
+    EVENT_CALL,       /* symbol: the callee, at the function's first call of it */
+    EVENT_LOOP,       /* a branch back; the span runs from the label to its use */
+    EVENT_UNDECLARED, /* undeclared: for a label, at the end of the function */
+    EVENT_ITEM,       /* item: after all its other events */
     EVENT_COUNT
 } EventKind;
 
 typedef struct {
     EventKind kind;
     Window *in;
-    Span span; /* its start is always the place to report */
-    Str text;
-    uint64_t number;
+    Span span; /* its start is the place to report, except for the last three kinds */
     union {
         const Header *header;
         const Function *function;
-        const VarDecl *decl;
+        const Variable *variable;
+        const SourceFile *file;
+        const PragmaUse *pragma;
         const Feature *feature;
+        const UndeclaredName *undeclared;
+        const Item *item;
+        const Str *word;
+        SymbolId symbol;
+        Keyword keyword;
+        InstructionTag tag;
     };
 } Event;
+
+/* What a listener makes of an instruction. */
+typedef struct {
+    bool reusable;      /* all others with its template would get the same answer and no finding */
+    InstructionTag tag; /* if not NO_TAG, this one and each of those is an EVENT_TAGGED */
+} Answer;
+
+/* Either function may be NULL. */
+typedef struct {
+    void (*event)(void *context, const Event *event);
+    /* Not for an instruction that the statement cache knows. */
+    Answer (*instruction)(void *context, const Window *in, Instruction *instruction);
+    void *context;
+} Listener;
 
 #endif

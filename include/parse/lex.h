@@ -19,12 +19,16 @@ typedef struct {
     int kind;
     Keyword keyword; /* KW_NONE unless the token is a known keyword */
     Span span;
+    uint64_t previous_end; /* of the token before */
     Span padding; /* the NULs that end the input, once TOKEN_END is reached; empty if none */
+    Watcher
+        non_ascii; /* if set, it is told of each such byte in a comment, and nothing is reported */
     uint8_t keyword_slots[1024]; /* open addressing; each a Keyword */
     uint64_t keyword_starts[KEYWORD_COUNT];
 } Lexer;
 
-void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Findings *findings);
+void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Patches patches,
+              Findings *findings);
 /* lex_peek in full. */
 int lex_skip_blanks(Lexer *lex);
 /* Returns the token's kind. */
@@ -32,8 +36,6 @@ int lex_next(Lexer *lex);
 bool lex_accept_keyword(Lexer *lex, Keyword keyword);
 /* Makes the token longer by the ".modifier" and "::word" parts that touch it. */
 void lex_extend_opcode(Lexer *lex);
-/* Whether the token is an integer, and its value modulo 2^64, as ptxas has it. */
-bool lex_integer(const Lexer *lex, uint64_t *value);
 void lex_skip_line(Lexer *lex);
 /* Skips raw text up to and including `marker`. Returns false if the input ends first. */
 bool lex_skip_past(Lexer *lex, const char *marker);
@@ -69,10 +71,23 @@ static inline bool lex_accept(Lexer *lex, char c)
     if (lex_peek(lex) != c)
         return false;
     lex->kind = (unsigned char)c;
+    lex->previous_end = lex->span.to;
     lex->keyword = KW_NONE;
     lex->span = (Span){window_offset(&lex->in), window_offset(&lex->in) + 1};
     lex->in.pos++;
     return true;
+}
+
+/*
+ * Takes the first token of an item, a statement or an element of a list. What came before it may
+ * leave the window, and what follows stays until the next such token.
+ */
+static inline int lex_begin(Lexer *lex)
+{
+    window_release(&lex->in);
+    int kind = lex_next(lex);
+    window_hold(&lex->in, lex->span.from);
+    return kind;
 }
 
 /* Valid until the lexer moves. */
@@ -87,10 +102,11 @@ static inline void lex_return_to(Lexer *lex, uint64_t offset)
     lex->in.pos = (size_t)(offset - lex->in.base);
 }
 
-/* Makes the current token the next one again. */
+/* Makes the current token the next one again. Its kind and its start are still there to see. */
 static inline void lex_back(Lexer *lex)
 {
     lex_return_to(lex, lex->span.from);
+    lex->span.to = lex->previous_end;
 }
 
 #endif

@@ -6,34 +6,44 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitmaps are read at any byte");
 
-enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 3 };
+enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 1 };
 
 typedef struct {
     uint64_t *space;   /* space, tab, CR, LF */
     uint64_t *newline; /* LF */
     /*
      * From // up to a LF, a NUL or a non-ASCII byte. A // in a string or in a block comment starts
-     * one too, so `stop` and `lead` hold only from a place where this is right.
+     * one too, so this and the next two hold only from a place where it is right.
      */
     uint64_t *comment;
+    uint64_t *blank;     /* space or comment */
+    uint64_t *semicolon; /* outside comments */
     /*
-     * What code that skips text must look at, outside comments: ; { } / " #, controls, non-ASCII
-     * bytes and the % of a special register. With `names`, also the first byte of every other name,
-     * and the % of %pm0 to %pm7, which look like ordinary registers.
+     * The first byte of each word, and the byte after its last. Here a word is a run of letters,
+     * digits and _ $ % and dots:
+     *
+     *   ld.global.f32 %f1, [%rd2+4];
+     *   1............11..1..1...111.
      */
-    uint64_t *stop;
-    uint64_t *lead;  /* what may come before an opcode: space, comments, @guards and $labels */
+    uint64_t *edge;
     uint32_t *lines; /* the number of LFs before each block */
-    bool names;
-    bool odd; /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
+    bool odd;        /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
 } Bitmaps;
 
 /* Classifies blocks `first` to `end` - 1 of `text`, and reads SCAN_OVERREAD bytes further. */
 typedef void Classify(const char *text, size_t first, size_t end, Bitmaps *maps);
 
+/*
+ * Passes over a list such as "12, 0, 255, " that starts at `text`, a block at a time and at most
+ * `len` bytes. Returns the length up to the last comma that it is sure of, which may be none, and
+ * adds the commas to `*count`. Each number is decimal, and has at most 16 digits.
+ */
+typedef size_t SkipDecimals(const char *text, size_t len, uint64_t *count);
+
 typedef struct {
     const char *name;
     Classify *classify;
+    SkipDecimals *skip_decimals;
     bool wide; /* code compiled with SCAN_WIDE goes with it */
 } Scanner;
 
@@ -45,6 +55,8 @@ const Scanner *scan_variants(size_t *count);
 #else
 #define SCAN_WIDE
 #endif
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 enum { BITS_VALID = 56 };
 
@@ -62,21 +74,13 @@ static inline size_t bits_first(uint64_t bits)
     return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << BITS_VALID);
 }
 
-/* The first bit from `at` on that either map has, or with `flip` all ones neither; at most `limit`.
- */
-static inline size_t bits_next_of(const uint64_t *one, const uint64_t *other, size_t at,
-                                  size_t limit, uint64_t flip)
-{
-    uint64_t bits;
-    while (!(bits = ((bits_at(one, at) | bits_at(other, at)) ^ flip) << (64 - BITS_VALID)) &&
-           at < limit)
-        at += BITS_VALID;
-    return bits ? min_size(at + (unsigned)__builtin_ctzll(bits) - (64 - BITS_VALID), limit) : limit;
-}
-
+/* The first bit from `at` on that is set, or with `flip` all ones clear; at most `limit`. */
 static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uint64_t flip)
 {
-    return bits_next_of(map, map, at, limit, flip);
+    uint64_t bits;
+    while (!(bits = (bits_at(map, at) ^ flip) << (64 - BITS_VALID)) && at < limit)
+        at += BITS_VALID;
+    return bits ? min_size(at + (unsigned)__builtin_ctzll(bits) - (64 - BITS_VALID), limit) : limit;
 }
 
 /* The first NUL or non-ASCII byte, or NULL. */

@@ -9,13 +9,27 @@
 #include "io/source.h"
 #include "parse/scan.h"
 
-#define NO_HOLD UINT64_MAX
-
 enum {
     WINDOW_MARGIN = 128, /* kept before the position, and read ahead of the limit */
     WINDOW_FIRST = 4096, /* the first window has this much, or the whole input */
-    HELD_MAX = 1 << 20,  /* the longest token, header or declaration */
+    HELD_MAX = 1 << 20,  /* the longest token, header or statement */
 };
+
+/* A function that is told of an offset. */
+typedef struct {
+    void (*notify)(void *context, uint64_t offset);
+    void *context;
+} Watcher;
+
+/* Bytes that are read as if each were `fill`, and that an Editor replaces with `text`. */
+typedef struct {
+    Span span;
+    char fill;
+    const char *text;
+} Patch;
+
+/* In order. */
+typedef VEC(Patch) Patches;
 
 typedef struct {
     char *text;   /* `len` bytes of input, then semicolons */
@@ -27,32 +41,53 @@ typedef struct {
     uint64_t base;   /* the offset of text[0] */
     uint64_t line;   /* its line */
     uint64_t column; /* the characters before it on that line */
-    uint64_t hold;   /* an offset that must stay in the window, or NO_HOLD */
+    uint64_t held;   /* the offset from which the text stays, if that is before `pos` */
     bool ended;
+    bool stopped;         /* it was ended early; what follows from that is not reported */
     bool roomy;           /* the last read did not fill it */
     const char *line_end; /* the input's first, or LF */
-    /* If set, called before the bytes up to `offset` may leave the window. */
-    void (*passed)(void *context, uint64_t offset);
-    void *context;
+    Watcher watchers[2];
+    size_t watcher_count;
+    Patches patches; /* those that are not wholly read yet */
     Scope *scope;
     Source *source;
     const Scanner *scan;
     Findings *findings;
-    Subject subject; /* of the places that are taken from it */
+    /* For the places that are taken from it. */
+    Subject subject;
+    SourceLine source_line;
+    const char *cause; /* the part of the policy that brought this text in, or NULL */
 } Window;
 
 /* `scan` may be NULL for the fastest. */
-void window_open(Window *window, Scope *scope, Source *source, const Scanner *scan,
+void window_open(Window *window, Scope *scope, Source *source, const Scanner *scan, Patches patches,
                  Findings *findings);
-/* Reads on, keeping the position and the hold. Returns false if the input had already ended. */
+/* The watcher is called before the bytes up to an offset may leave the window. */
+void window_watch(Window *window, Watcher watcher);
+/* Reads on, keeping the position and what is held. Returns false if the input had already ended. */
 bool window_slide(Window *window);
 /* Moves the position forward to `offset`, or to the end of the input. */
 void window_skip_to(Window *window, uint64_t offset);
-/* From now on, every name is a stop. */
-void window_stop_at_names(Window *window);
+
+/* Keeps the text from `offset` on in the window, until the next call of either. */
+static inline void window_hold(Window *window, uint64_t offset)
+{
+    window->held = offset;
+}
+
+static inline void window_release(Window *window)
+{
+    window->held = UINT64_MAX;
+}
 
 /* These take an offset that is in the window. Their results point into it. */
-uint64_t window_line(const Window *window, uint64_t offset);
+static inline uint64_t window_line(const Window *window, uint64_t offset)
+{
+    size_t pos = (size_t)(offset - window->base), block = pos / SCAN_BLOCK;
+    uint64_t before = window->maps.newline[block] & (((uint64_t)1 << pos % SCAN_BLOCK) - 1);
+    return window->line + window->maps.lines[block] + (uint64_t)__builtin_popcountll(before);
+}
+
 Place window_place(const Window *window, uint64_t offset);
 
 static inline Place window_keep_place(const Window *window, uint64_t offset, Scope *scope)
@@ -83,8 +118,8 @@ static inline uint64_t window_offset_of(const Window *window, const char *at)
     return window->base + (uint64_t)(at - window->text);
 }
 
-/* diagnose(), at an offset in a window. */
-#define DIAGNOSE_AT(window, rule, offset, ...) \
-    diagnose((window)->findings, rule, window_place(window, offset), __VA_ARGS__)
+/* As diagnose, at an offset in the window. */
+Finding *diagnose_at(const Window *window, Rule rule, uint64_t offset, const char *format, ...)
+    PRINTF(4, 5);
 
 #endif

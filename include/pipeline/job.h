@@ -6,7 +6,7 @@
 #include "policy/match.h"
 #include "rewrite/editor.h"
 #include "rewrite/inject_load.h"
-#include "validate/uses.h"
+#include "validate/validator.h"
 
 /* What all the jobs of a run share. */
 typedef struct {
@@ -16,6 +16,8 @@ typedef struct {
     bool lint_input;     /* judge the input, and report what the policy would change as drift */
     bool verified;       /* ptxas will see the result */
     const Scanner *scan; /* NULL for the fastest */
+    bool uncached;       /* parse every statement; the result is the same, only slower */
+    bool finds_lowest;   /* fill in Outcome.lowest_target and Outcome.lowest_line */
 } Setup;
 
 typedef struct {
@@ -24,22 +26,24 @@ typedef struct {
     const Tuning *before, *tuning;
     const Wanted *wanted;
     const Target *target; /* NULL if it is unknown */
+    SymbolId symbol;
 } Kernel;
 
 /* Any of these may be NULL. A module may be read several times, and only the last time counts. */
 typedef struct {
     void (*restart)(void *context);
-    /* `cut` is what brought in the text being read, or NULL. Returns whether to parse thoroughly.
-     */
-    bool (*event)(void *context, const Event *event, const ItemEdit *cut);
+    /* `edit` is what brought in the text being read, or NULL. */
+    void (*event)(void *context, const Event *event, const ItemEdit *edit);
     /* After the event for its header. */
     void (*kernel)(void *context, const Kernel *kernel);
     void *context;
+    /* For each instruction, which makes the reading many times as slow. */
+    void (*instruction)(void *context, const Instruction *instruction);
 } Observer;
 
 /* Part of a module, as a module of its own. */
 typedef struct {
-    ItemEdits cuts; /* these include the injections */
+    ItemEdits edits; /* these include the injections */
     const Target *target;
     const char *target_cause; /* NULL: the kernels keep the input's target */
     const char *debug_cause;  /* set if the debug sections are gone */
@@ -57,16 +61,19 @@ typedef struct {
     Spool *log; /* gets a line for each change */
     Observer observer;
     const Submodule *piece;
-    bool survey; /* read once, only for the observer; kernels may differ in target */
+    bool indexing; /* read once, only for the observer; kernels may differ in target */
 } Job;
 
 typedef struct {
     Findings *findings;
     Usage usage;
-    bool *injected; /* a flag for each offer; NULL without any */
+    bool *injected; /* a flag for each injected symbol; NULL without any */
     ModuleTarget input, result;
-    Version lowest; /* that the result could have; 0 if an unknown form leaves that open */
-    ItemEdits cuts;
+    Version lowest;       /* that the result could have; 0 if an unknown form leaves that open */
+    uint64_t lowest_line; /* of something that needs that version, or 0 */
+    LowestTarget lowest_target; /* of the input */
+    const NameTable *names;     /* of the result; NULL if it could not be read */
+    ItemEdits item_edits;
     size_t kernels;
     bool changed;
     bool debug;    /* the input has the debug option */
@@ -75,5 +82,7 @@ typedef struct {
 
 /* The outcome belongs to `scope`. */
 Outcome job_run(Scope *scope, const Job *job);
+/* The symbols that the module uses and leaves to a linker. The names are the outcome's. */
+Strings outcome_externs(Scope *scope, const Outcome *outcome);
 
 #endif

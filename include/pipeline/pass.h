@@ -1,4 +1,4 @@
-/* One reading of a module. Only job.c and splice.c need this. */
+/* One reading of a module. Only the pipeline's own files need this. */
 #ifndef PIPELINE_PASS_H
 #define PIPELINE_PASS_H
 
@@ -6,41 +6,59 @@
 #include "pipeline/job.h"
 #include "validate/validator.h"
 
-/* What a reading goes by; one that turns out wrong is done again with what it learnt. */
+/* What has to be known of a module before its first byte is written. */
 typedef struct {
-    ModuleTarget heading; /* a version of 0 is yet to be guessed */
-    ItemEdits cuts;
-    Map pragmas; /* that the policy wants and that bodies turned out to have */
-    bool writes;
+    ModuleTarget header; /* a version of 0 is yet to be guessed */
+    ItemEdits edits;
+    Patches patches;
+    Map pragmas; /* a set: those that the policy wants and that bodies have already */
 } Plan;
+
+/* What one reading gives. */
+typedef struct {
+    Outcome outcome;
+    ModuleTarget header; /* as it should have been, by all that was read */
+    bool found_pragmas;  /* it added a pragma that the body has, and has put that in the plan */
+    bool hopeless;       /* no other plan would do better */
+} PassResult;
+
+/* The kernel whose header or body is being read. */
+typedef struct {
+    Function header; /* as it is written */
+    Tuning before, after;
+    Strings added_pragmas;
+} CurrentKernel;
 
 typedef struct {
     Scope *scope;
     const Job *job;
     Plan *plan;
-    Outcome outcome;
-    ModuleTarget wanted; /* by the end of the reading, what the heading should have been */
-    bool stale;          /* a pragma was added that the body has already */
-    bool mixed;          /* kernels were given different targets */
-
-    Parser *parser; /* these three are those of the injected text while there is a `cut` */
-    Editor *editor;
-    const ItemEdit *cut;
+    PassResult result;
+    NameTable *names;
     Validator *validator;
-    Matcher *matcher;
+    Matcher *matcher;         /* NULL until there is a header */
     const char *first_kernel; /* to be given a target */
-    Function result;          /* the header being written */
-    Strings added;            /* the pragmas it is given */
+    CurrentKernel kernel;
 } Pass;
 
-/* The findings and the usage go to `scope`, and all else is released. */
-void pass_run(Pass *pass, Scope *scope, const Job *job, Plan *plan);
-/* The Listener of every parser in a pass; `context` is the Pass. */
-void pass_event(void *context, const Event *event);
-/* Applies a cut at the parser's position. */
-void pass_splice(Pass *pass, const ItemEdit *cut);
-void pass_kernel(Pass *pass, const Event *event, const Function *function);
-/* Notes a pragma in a kernel's body. */
-void pass_pragma(Pass *pass, Str text);
+/* One text that a pass reads: the module, or an item that is injected into it. */
+typedef struct {
+    Pass *pass;
+    Parser *parser;
+    Editor editor;
+    const ItemEdit *splice; /* what brings an injected item in; NULL for the module */
+} Reader;
+
+/* Writes to the job's output if `writes` is set. All but the outcome is released. */
+PassResult pass_run(Scope *scope, const Job *job, Plan *plan, bool writes);
+/* Gives `reader`, whose other members are set and which must stay where it is, its parser. */
+void reader_open(Reader *reader, Scope *scope, Source *source, Patches patches);
+
+/* splice.c: applies an edit of whole items, which starts at the module's position. */
+void pass_splice(Reader *module, const ItemEdit *edit);
+/* kernel.c: for the EVENT_FUNCTION of a kernel's definition. */
+void pass_kernel(Reader *reader, const Event *event);
+/* For an EVENT_PRAGMA in a kernel's body. */
+void pass_pragma(Pass *pass, const Event *event);
 
 #endif

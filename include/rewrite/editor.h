@@ -26,6 +26,7 @@ typedef struct {
     Writer out;           /* `write` may be NULL */
     bool only_if_changed; /* write nothing until there is a change; the input must be a file */
     bool changed;
+    Patches patches;        /* those that are still to be made */
     Edits *edits;           /* may be NULL */
     ChangeListener *listen; /* may be NULL */
     void *context;

@@ -2,49 +2,38 @@
 #ifndef REWRITE_INJECT_LOAD_H
 #define REWRITE_INJECT_LOAD_H
 
-#include "rewrite/graph.h"
+#include "names/name_table.h"
 #include "rewrite/item_edit.h"
 
-/* How a function or a variable is laid out. */
+/* A function or a variable: its definition or, if it has none, its declaration. */
 typedef struct {
-    bool function, entry, defined;
-    Keyword linkage;
-    VEC(VarDecl) shapes; /* results, then parameters; of a variable, its own */
-    size_t results;
-    uint32_t exact; /* equal where ptxas takes two declarations for the same */
-} Signature;
-
-/* From EVENT_FUNCTION or EVENT_VARIABLE. */
-Signature signature_of(Scope *scope, const Event *event);
-/* Whether `ours`, which is injected, can stand in for `theirs`. */
-bool signatures_agree(const Signature *ours, const Signature *theirs);
-/* As PTX, without parameter names. */
-const char *signature_text(Scope *scope, const Signature *signature, const char *name);
-
-typedef struct {
-    Injected injected; /* its definition or, if it has none, its declaration */
-    Signature signature;
-    NodeId node;
+    Injected injected;
+    const NameTable *names; /* of its file */
+    SymbolId symbol;
+    const Type *type;
+    bool defined;
 } InjectedSymbol;
 
 typedef struct {
-    NodeId caller;
-    Digest callee;
-    Place place;
-} InjectedCall;
-
-typedef struct {
-    Graph *graph; /* over all the files */
     VEC(InjectedSymbol) offers;
-    Map by_name;             /* an offer's index */
-    VEC(InjectedCall) calls; /* the direct ones */
+    Map by_name; /* with a record for each of those, in their order */
 } Injection;
 
 /* Fails on a file that cannot be read; faults in its PTX are findings. */
 Injection *injection_load(Scope *scope, Strings paths, Findings *findings);
-/* The offer's index + 1, or 0. */
+/* The symbol's index + 1, or 0. */
 size_t injection_find(const Injection *injection, Digest name);
-/* `used` has a flag for each offer. Flags the definitions that no module took. */
-void injection_report(const Injection *injection, const bool *used, Findings *findings);
+/*
+ * `used` has a flag for each symbol. Reports the definitions that no module took, each with the
+ * most similar of `externs`, the symbols that the modules left undefined.
+ */
+void injection_report_unused(const Injection *injection, const bool *used, Strings externs,
+                             Findings *findings);
+
+static inline void injection_report(const Injection *injection, const bool *used,
+                                    Findings *findings)
+{
+    injection_report_unused(injection, used, (Strings){0}, findings);
+}
 
 #endif

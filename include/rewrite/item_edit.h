@@ -2,8 +2,8 @@
 #ifndef REWRITE_ITEM_EDIT_H
 #define REWRITE_ITEM_EDIT_H
 
+#include "diag/finding.h"
 #include "isa/cap.h"
-#include "parse/window.h"
 
 /* A function or variable in a file that the policy injects. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const char *path; /* of the file */
     Str file;         /* its text, with all that is not PTX blanked */
     Span span;
-    uint64_t line;          /* that the span starts on */
+    uint64_t line, column;  /* that the span starts on, and the bytes before it there */
     uint64_t prototype_end; /* 0 for a variable */
     Keyword linkage;
     Version version;      /* what the file's header asks for, if it has one */

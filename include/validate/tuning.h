@@ -6,10 +6,12 @@
 #include "validate/uses.h"
 
 void tuning_check(const Window *in, const Function *function, const Tuning *tuning, Archs archs);
-/* Flags a result that admits a launch which `before` forbade. `cause` changed the bound. */
-void tuning_check_loosened(const Window *in, const Function *input, const Tuning *before,
-                           const Tuning *after, const char *cause);
-/* The part of the policy behind the register cap of `function`; NULL if it has none. */
-const char *tuning_cap_cause(const Function *function);
+/* The part of the policy behind `cap`, which is that of `function`; NULL if it has none. */
+const char *tuning_cap_cause(const Function *function, Cap cap);
+
+/* bounds.c: reports a result that admits a launch which `before` forbade. `causes` is by Keyword.
+ */
+void check_loosened(const Window *in, const Function *input, const Tuning *before,
+                    const Tuning *after, const char *const *causes);
 
 #endif

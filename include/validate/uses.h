@@ -13,7 +13,7 @@ typedef enum {
     USE_FORM, /* an instruction form or a special register */
     USE_FEATURE,
     USE_TARGET,  /* an architecture named by .target */
-    USE_UNKNOWN, /* a directive or a target of a newer PTX */
+    USE_UNKNOWN, /* a directive, a target or an instruction that the tables lack */
     USE_MODULE,  /* the header of an injected module */
 } UseKind;
 
@@ -21,10 +21,11 @@ typedef struct {
     UseKind kind;
     Str name;
     const Feature *feature;
-    const Target *target; /* of USE_TARGET and USE_MODULE */
-    Version version;      /* of USE_MODULE */
-    const Target *pinned; /* by a .target in a body before it; or NULL */
-    const char *cause;    /* the part of the policy that added it; or NULL */
+    const Target *target;     /* of USE_TARGET and USE_MODULE */
+    Version version;          /* of USE_MODULE */
+    const Target *pinned;     /* by a .target in a body before it; or NULL */
+    const char *cause;        /* the part of the policy that added it; or NULL */
+    const char *target_cause; /* the rule that gave its kernel a target; or NULL */
     Place place;
     Need need; /* of a form, on `judged_on`: nearly always the only target asked about */
     const Target *judged_on;
@@ -36,18 +37,32 @@ typedef struct {
     Map map; /* of Use */
     Findings *findings;
     const Target *target, *pinned;
-    const char *cause; /* for uses that name none themselves */
+    const char *target_cause;
+    const Feature *recent[2][64]; /* noted lately: for the input, and for the policy */
 } Uses;
 
-/* Returns the new record, for its place to be filled in, or NULL if there was one like it. */
-Use *uses_note(Uses *uses, Use use, RuleSet allowed);
-void uses_note_at(Uses *uses, Use use, const Window *in, uint64_t offset);
-/* Only the heading's target counts here. */
-Floor uses_floor(const Uses *uses, const ModuleTarget *heading, Version input);
-/* With `verified`, ptxas will see the result, so an unknown form blocks nothing. */
-void uses_check(const Uses *uses, const ModuleTarget *input, const ModuleTarget *result,
-                bool verified);
-/* Whether anything is there that the tables do not know. */
-bool uses_unknown(const Uses *uses, const ModuleTarget *heading);
+/* Returns false if the kernel allows a finding about it, so that it must be noted again elsewhere.
+ */
+bool uses_note(Uses *uses, Use use, const Window *in, uint64_t offset);
+void uses_note_feature(Uses *uses, const Feature *feature, const Window *in, uint64_t offset,
+                       const char *cause);
+/* One that is not in the window; its `place` is set. */
+void uses_add(Uses *uses, Use use);
+
+static inline const Use *use_at(const Uses *uses, size_t number)
+{
+    return map_at(&uses->map, number);
+}
+
+/* What it asks of a module whose header is `header`. */
+Need use_need(const Use *use, const ModuleTarget *header);
+/* The same, if every .target were replaced by `target`. */
+Need use_need_on(const Use *use, const Target *target);
+/* The target that it is judged on. */
+const Target *use_target(const Use *use, const ModuleTarget *header);
+/* As `need.since`, but a version that no manual lists only if the module has it already. */
+Version use_since(const Use *use, Need need, Version input);
+/* The first form that fits an instruction_matches pattern, or NULL. */
+const Use *uses_find(const Uses *uses, const char *pattern);
 
 #endif

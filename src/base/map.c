@@ -21,16 +21,6 @@ static size_t stride(const Map *map)
     return sizeof(Digest) + map->record_size;
 }
 
-void *map_at(const Map *map, size_t number)
-{
-    return map->entries + number * stride(map) + sizeof(Digest);
-}
-
-Digest map_key(const Map *map, size_t number)
-{
-    return ((const Digest *)map_at(map, number))[-1];
-}
-
 size_t map_number(const Map *map, const void *record)
 {
     return (size_t)((const char *)record - map->entries) / stride(map);
@@ -75,7 +65,7 @@ void *map_find(const Map *map, Digest key)
     return slot ? map_at(map, (slot & map->slot_mask) - 1) : NULL;
 }
 
-void *map_add(Map *map, Digest key, bool *added)
+size_t map_enter(Map *map, Digest key, bool *added)
 {
     if (map->len * 2 >= map->slot_mask)
         grow(map);
@@ -87,5 +77,24 @@ void *map_add(Map *map, Digest key, bool *added)
         record[-1] = key;
         *slot = tag(map, key) | (uint32_t)++map->len;
     }
-    return map_at(map, (*slot & map->slot_mask) - 1);
+    return (*slot & map->slot_mask) - 1;
+}
+
+void *map_add(Map *map, Digest key, bool *added)
+{
+    size_t number = map_enter(map, key, added);
+    return map_at(map, number);
+}
+
+void map_clear(Map *map)
+{
+    bool sparse = map->len < map->slot_mask / 8;
+    map->len = 0;
+    if (sparse) {
+        release(map->slots);
+        map->slots = NULL;
+        map->slot_mask = 0;
+    } else if (map->slots) {
+        memset(map->slots, 0, (map->slot_mask + 1) * sizeof *map->slots);
+    }
 }

@@ -53,10 +53,14 @@ bool str_to_uint(Str s, uint64_t *value)
 
 enum { COMPARED_MAX = 96 };
 
-/* Levenshtein distance between the first COMPARED_MAX bytes, ignoring letter case. */
+/* Levenshtein distance over COMPARED_MAX bytes from the first difference, ignoring letter case. */
 static size_t distance(Str a, Str b)
 {
     size_t row[COMPARED_MAX + 1];
+    while (a.len && b.len && a.ptr[0] == b.ptr[0]) {
+        a = str_after(a, 1);
+        b = str_after(b, 1);
+    }
     a = str_first(a, COMPARED_MAX);
     b = str_first(b, COMPARED_MAX);
     for (size_t j = 0; j <= b.len; j++)

@@ -23,6 +23,12 @@ Place place_keep(Scope *scope, Place place)
     return place;
 }
 
+void place_release(Place *place)
+{
+    release((char *)place->before.ptr);
+    *place = (Place){0};
+}
+
 size_t place_width(const Place *place)
 {
     size_t width = 0;
@@ -51,7 +57,7 @@ static Level level_of(const Findings *findings, Rule rule, const Subject *subjec
 
 bool findings_want(const Findings *findings, Rule rule, const Subject *subject)
 {
-    return !findings->closed && level_of(findings, rule, subject) != LEVEL_OFF;
+    return !findings->full && level_of(findings, rule, subject) != LEVEL_OFF;
 }
 
 bool findings_fail(const Findings *findings)
@@ -75,24 +81,41 @@ static Finding *keep(Findings *findings, Rule rule, bool error, Place place, con
     return &findings->list.at[finding.order];
 }
 
-Finding *diagnose(Findings *findings, Rule rule, Place place, const char *format, ...)
+Finding *vdiagnose(Findings *findings, Rule rule, Place place, const char *format,
+                   va_list arguments)
 {
     if (!findings_want(findings, rule, &place.subject))
         return NULL;
     bool error = level_of(findings, rule, &place.subject) != LEVEL_WARNING;
     ++*(error ? &findings->errors : &findings->warnings);
     if (findings->bytes[error] > KEPT_BYTES_MAX) {
-        findings->closed = error;
+        findings->full = error;
         if (error)
             keep(findings, RULE_LIMIT_EXCEEDED, true, place, "too many errors; stopping here")
                 ->help = "correct the errors above, and run ptxpost again";
         return NULL;
     }
+    return keep(findings, rule, error, place, vformat(findings->scope, format, arguments));
+}
+
+Finding *diagnose(Findings *findings, Rule rule, Place place, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    const char *message = vformat(findings->scope, format, arguments);
+    Finding *finding = vdiagnose(findings, rule, place, format, arguments);
     va_end(arguments);
-    return keep(findings, rule, error, place, message);
+    return finding;
+}
+
+Finding *findings_defer(Findings *findings, Finding *finding)
+{
+    if (finding && finding->error) {
+        finding->error = false;
+        finding->provisional = true;
+        findings->errors--;
+        findings->warnings++;
+    }
+    return finding;
 }
 
 Finding *with_help(Finding *finding, const char *format, ...)
@@ -143,11 +166,18 @@ static int by_place(const void *first, const void *second)
     return order ? order : compare_numbers(a->order, b->order);
 }
 
+static bool same_kernel(const Place *a, const Place *b)
+{
+    const char *one = a->subject.kernel, *other = b->subject.kernel;
+    return one && other ? strcmp(one, other) == 0 : one == other;
+}
+
 /* The pieces of a split read the same text, and find the same things in it. */
 static bool is_repeat(const Finding *list, size_t len, const Finding *finding)
 {
     while (len-- && compare_places(&list[len].place, &finding->place) == 0)
-        if (strcmp(list[len].message, finding->message) == 0)
+        if (strcmp(list[len].message, finding->message) == 0 &&
+            same_kernel(&list[len].place, &finding->place))
             return true;
     return false;
 }

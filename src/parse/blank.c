@@ -5,15 +5,18 @@
 enum { CTRL_Z = 0x1a };
 
 /* Moves to `end` through part of a comment. Returns false if it stops short, at a NUL. */
-static bool pass_comment_text(Window *w, size_t end, bool *warned)
+static bool skip_comment_text(Lexer *lex, size_t end, bool *warned)
 {
+    Window *w = &lex->in;
     const char *odd;
     while (w->maps.odd && w->pos < end && (odd = find_odd((Str){w->text + w->pos, end - w->pos}))) {
         w->pos = (size_t)(odd - w->text);
         if (!*odd)
             return false;
-        if (!*warned)
-            DIAGNOSE_AT(w, RULE_NON_ASCII, window_offset(w),
+        if (lex->non_ascii.notify)
+            lex->non_ascii.notify(lex->non_ascii.context, window_offset(w));
+        else if (!*warned)
+            diagnose_at(w, RULE_NON_ASCII, window_offset(w),
                         "non-ASCII text in a comment, which ptxas 12.9 and 13.0 refuse");
         *warned = true;
         w->pos++;
@@ -29,7 +32,7 @@ void lex_skip_line(Lexer *lex)
     size_t end;
     do
         end = bits_next(w->maps.newline, w->pos, w->limit, 0);
-    while (pass_comment_text(w, end, &warned) && end == w->limit && window_slide(w));
+    while (skip_comment_text(lex, end, &warned) && end == w->limit && window_slide(w));
 }
 
 /* Finds `marker` where it starts before the limit. */
@@ -54,7 +57,7 @@ bool lex_skip_past(Lexer *lex, const char *marker)
 }
 
 /* NULs that only white space follows are padding, which can be dropped. Others hide text. */
-static void pass_nuls(Lexer *lex)
+static void skip_nuls(Lexer *lex)
 {
     Window *w = &lex->in;
     size_t end, rest;
@@ -67,7 +70,7 @@ static void pass_nuls(Lexer *lex)
         lex->padding = (Span){window_offset(w), w->base + end};
     else
         with_help(
-            DIAGNOSE_AT(w, RULE_STRAY_BYTES, window_offset(w), "a NUL byte inside the module"),
+            diagnose_at(w, RULE_STRAY_BYTES, window_offset(w), "a NUL byte inside the module"),
             "remove it: ptxas 13 refuses it, and ptxas 12 silently ignores all that follows");
     w->pos = end;
 }
@@ -82,8 +85,8 @@ static void skip_block_comment(Lexer *lex)
         size_t end = find_marker(w, "*/");
         if (!opened.file && (end == w->limit || w->maps.odd))
             opened = window_keep_place(w, start, w->scope);
-        if (!pass_comment_text(w, end, &warned))
-            pass_nuls(lex);
+        if (!skip_comment_text(lex, end, &warned))
+            skip_nuls(lex);
         else if (end < w->limit)
             closed = true;
         else if (!window_slide(w))
@@ -91,11 +94,11 @@ static void skip_block_comment(Lexer *lex)
     }
     if (closed)
         w->pos += 2;
-    else
+    else if (!w->stopped)
         with_help(diagnose(w->findings, RULE_SYNTAX, opened, "this comment is never closed"),
                   "end it with */");
-    w->findings->closed |= !closed;
-    release((char *)opened.before.ptr);
+    w->stopped |= !closed;
+    place_release(&opened);
 }
 
 static Str skip_while(Str s, const char *set)
@@ -132,12 +135,12 @@ static void skip_line_marker(Lexer *lex)
     while (end == w->limit && window_slide(w));
     Str line = {w->text + w->pos, end - w->pos};
     if (str_starts(line, "#error ptxpost"))
-        with_help(DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w),
+        with_help(diagnose_at(w, RULE_SYNTAX, window_offset(w),
                               "this is the output of a failed ptxpost run"),
                   "correct what that run reported, and make the file again");
     else if (end == w->len || !is_line_marker(line))
         with_help(
-            DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w), "PTX has no preprocessor"),
+            diagnose_at(w, RULE_SYNTAX, window_offset(w), "PTX has no preprocessor"),
             "only line markers, #line N \"file\", may start with #; run cpp on the file first");
     w->pos = end;
 }
@@ -152,10 +155,10 @@ static void skip_stray(Window *w)
 {
     unsigned char c = (unsigned char)w->text[w->pos];
     if (c == '\\')
-        DIAGNOSE_AT(w, RULE_SYNTAX, window_offset(w),
+        diagnose_at(w, RULE_SYNTAX, window_offset(w),
                     "a backslash; PTX has no escapes and no line continuation");
     else
-        DIAGNOSE_AT(w, RULE_STRAY_BYTES, window_offset(w), "%s (byte 0x%02x) outside a comment",
+        diagnose_at(w, RULE_STRAY_BYTES, window_offset(w), "%s (byte 0x%02x) outside a comment",
                     c & 0x80 ? "non-ASCII text" : "a control character", c);
     do
         while (w->pos < w->limit && is_stray(w->text[w->pos]))
@@ -177,7 +180,7 @@ static bool skip_unusual(Lexer *lex)
     else if (c[0] == '\f' || c[0] == CTRL_Z)
         w->pos++;
     else if (c[0] == '\0')
-        pass_nuls(lex);
+        skip_nuls(lex);
     else if (is_stray(c[0]))
         skip_stray(w);
     else

@@ -16,7 +16,6 @@ typedef unsigned char Unsigned __attribute__((vector_size(WIDTH)));
 #define LESS(a, b) ((a) < (b))
 #endif
 
-/* With LOOK_UP, it may hold for a NUL too. */
 #ifdef LOOK_UP
 #define AMONG(v, set) EQUAL(v, (Bytes)LOOK_UP((set).table, v))
 #else
@@ -28,24 +27,27 @@ typedef unsigned char Unsigned __attribute__((vector_size(WIDTH)));
 #define WITHIN(v, low, high) \
     LESS((Bytes)((Unsigned)(v) + (unsigned char)(128 - (low))), (signed char)((high) - (low) + 129))
 
-ATTRIBUTES static void JOIN(NAME, _names)(const char *text, size_t first, size_t end, Bitmaps out)
+ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, uint64_t *count)
 {
-    uint64_t in_word = first && continues_word(text[first * SCAN_BLOCK - 1]);
-    for (size_t block = first; block < end; block++) {
-        uint64_t word = 0, name = 0, counter = 0;
+    size_t done = 0;
+    while (done + SCAN_BLOCK <= len) {
+        ListBlock block = {0};
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            Bytes c, third;
-            memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
-            memcpy(&third, text + block * SCAN_BLOCK + i + 2, WIDTH);
-            name |= BITS(WITHIN(c | 32, 'a', 'z') | EQUAL(c, '_') | EQUAL(c, '$')) << i;
-            word |= BITS(WITHIN(c, '0', ':') | EQUAL(c, '.') | EQUAL(c, '%')) << i;
-            counter |= BITS(EQUAL(c, '%') & EQUAL(third, 'm')) << i; /* %pm0 */
+            Bytes c;
+            memcpy(&c, text + done + i, WIDTH);
+            block.digit |= BITS(WITHIN(c, '0', '9')) << i;
+            block.zero |= BITS(EQUAL(c, '0')) << i;
+            block.comma |= BITS(EQUAL(c, ',')) << i;
+            block.space |= BITS(AMONG(c, spaces)) << i;
         }
-        word |= name;
-        out.stop[block] |= (counter | (name & ~(word << 1 | in_word))) & ~out.comment[block];
-        in_word = word >> 63;
+        uint64_t commas = sure_commas(block);
+        if (!commas)
+            break;
+        *count += (unsigned)__builtin_popcountll(commas);
+        done += SCAN_BLOCK - (unsigned)__builtin_clzll(commas);
     }
+    return done;
 }
 
 /* One block's comments, given those of the block before. */
@@ -70,38 +72,34 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
 {
     const Bitmaps out = *maps;
     uint32_t lines = out.lines[first];
-    uint64_t comment = first ? out.comment[first - 1] : 0,
-             guard = first ? out.lead[first - 1] & ~(out.space[first - 1] | comment) : 0;
+    uint64_t comment = first ? out.comment[first - 1] : 0;
+    uint64_t in_word = first && is_in_edged_word(text[first * SCAN_BLOCK - 1]);
     for (size_t block = first; block < end; block++) {
-        uint64_t space = 0, newline = 0, stop_or_space = 0, start = 0;
+        uint64_t space = 0, newline = 0, semicolon = 0, word = 0, slash_or_odd = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            Bytes c, fourth;
+            Bytes c;
             memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
-            memcpy(&fourth, text + block * SCAN_BLOCK + i + 3, WIDTH);
             space |= BITS(AMONG(c, spaces)) << i;
             newline |= BITS(EQUAL(c, '\n')) << i;
-            /* From { round to the blank; then %tid, but not %r1, %rd1 or %fd1. */
-            stop_or_space |= BITS(WITHIN(c, '{', 256 + ' ') | AMONG(c, marks) |
-                                  (EQUAL(c, '%') & LESS('^', fourth)))
-                             << i;
-            start |= BITS(AMONG(c, starts) | LESS(c, 1)) << i;
+            semicolon |= BITS(EQUAL(c, ';')) << i;
+            word |= BITS(WITHIN(c | 32, 'a', 'z') | WITHIN(c, '0', '9') | AMONG(c, word_signs)) << i;
+            slash_or_odd |= BITS(EQUAL(c, '/') | LESS(c, 1)) << i;
         }
-        /* A start that is a stop is a slash or an odd byte, and most blocks have neither. */
-        comment =
-            (start & stop_or_space) | comment >> 63
-                ? JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd)
-                : 0;
-        guard = runs(start & ~stop_or_space, stop_or_space, guard);
+        /* Most blocks have no comment. */
+        if (slash_or_odd | comment >> 63)
+            comment = JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd);
+        else
+            comment = 0;
         out.space[block] = space;
         out.newline[block] = newline;
         out.comment[block] = comment;
-        out.stop[block] = stop_or_space & ~(space | comment);
-        out.lead[block] = space | comment | guard;
+        out.blank[block] = space | comment;
+        out.semicolon[block] = semicolon & ~comment;
+        out.edge[block] = word ^ (word << 1 | in_word);
+        in_word = word >> 63;
         out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);
     }
-    if (out.names)
-        JOIN(NAME, _names)(text, first, end, out);
 }
 
 #undef NAME

@@ -1,25 +1,27 @@
-/* Line information and debug sections. */
+/* Line information, and source text that a module carries. */
 #include "parse/grammar.h"
 
-/* file := ".file" INT STRING ["," INT ["," INT]] */
+/* file := ".file" INT STRING ["," INT ["," INT]]; llc 14 puts a directory before the name */
 bool parse_file(Parser *p)
 {
     Lexer *lex = &p->lex;
-    uint64_t number;
-    if (!expect_integer(p, &number))
+    SourceFile file = {0};
+    uint64_t stamp;
+    if (!expect_integer(p, &file.number))
         return false;
-    emit_token(p, EVENT_FILE, number);
+    Span number = lex->span;
     if (lex_next(lex) != TOKEN_STRING)
         return expected(p, "a file name in quotes");
     if (lex_peek(lex) == '"') {
+        file.directory = lex->span;
         lex_next(lex);
-        with_help(
-            DIAGNOSE_TOKEN(p, RULE_SYNTAX, ".file takes one name, not a directory and a name"),
-            "llc 14 writes this; give it -dwarf-directory=0");
     }
+    file.name = lex->span;
+    if (!lex->in.stopped)
+        emit(p, (Event){EVENT_FILE, .span = number, .file = &file});
     for (int i = 0; i < 2 && lex_accept(lex, ','); i++) {
         emit_feature(p, &syntaxes[SYNTAX_FILE_TIMESTAMP]);
-        if (!expect_integer(p, &number))
+        if (!expect_integer(p, &stamp))
             return false;
     }
     lex_return_to(lex, lex->span.to);
@@ -32,14 +34,20 @@ static bool expect_word(Parser *p, const char *word)
     return str_is(lex_text(&p->lex), word) || expected(p, word);
 }
 
+typedef struct {
+    uint64_t file, line, column;
+} Position;
+
 /* position := INT INT INT */
-static bool parse_position(Parser *p)
+static bool parse_position(Parser *p, Position *position)
 {
-    uint64_t number;
-    for (int i = 0; i < 3; i++)
-        if (!expect_integer(p, &number))
-            return false;
-    return true;
+    return expect_integer(p, &position->file) && expect_integer(p, &position->line) &&
+           expect_integer(p, &position->column);
+}
+
+static Digest position_key(Position position)
+{
+    return digest_of_numbers(position.line, position.file << 32 ^ position.column);
 }
 
 /* inlining := "," "function_name" LABEL ["+" INT] "," "inlined_at" position */
@@ -50,11 +58,23 @@ static bool parse_inlining(Parser *p)
     if (!expect_word(p, "function_name"))
         return false;
     emit_feature(p, &syntaxes[SYNTAX_INLINED_AT]);
-    p->seen_inlining = true;
     if (lex_next(lex) != TOKEN_NAME && lex->kind != TOKEN_KEYWORD)
         return expected(p, "a label");
-    return (!lex_accept(lex, '+') || expect_integer(p, &offset)) && expect(p, ',') &&
-           expect_word(p, "inlined_at") && parse_position(p);
+    if (lex->kind == TOKEN_NAME && !p->foreign)
+        use_debug_label(p);
+    if ((lex_accept(lex, '+') && !expect_integer(p, &offset)) || !expect(p, ',') ||
+        !expect_word(p, "inlined_at"))
+        return false;
+    uint64_t at = lex->span.from;
+    Position caller;
+    if (!parse_position(p, &caller))
+        return false;
+    if (!p->foreign && !p->header.absent && !p->broken &&
+        !map_find(&p->locations, position_key(caller)))
+        with_help(
+            diagnose_at(&lex->in, RULE_INVALID_VALUE, at, "no earlier .loc has this position"),
+            "give the position of the call in a .loc before this one");
+    return true;
 }
 
 /* loc := ".loc" position [inlining] | ".loc_intermediate" position */
@@ -62,64 +82,16 @@ bool parse_loc(Parser *p)
 {
     Lexer *lex = &p->lex;
     Keyword keyword = lex->keyword;
-    Span span = lex->span;
+    uint64_t start = lex->span.from;
+    Position position;
     emit_feature(p, &keywords[keyword].feature);
-    if (keyword == KW_LOC && !p->seen_loc && !p->thorough)
-        emit_token(p, EVENT_LOC, keyword);
-    p->seen_loc |= keyword == KW_LOC;
-    lex->in.hold = p->thorough ? span.from : NO_HOLD;
-    bool good =
-        parse_position(p) && (keyword != KW_LOC || !lex_accept(lex, ',') || parse_inlining(p));
-    span.to = lex->span.to;
-    if (good && p->thorough)
-        emit(p, &(Event){.kind = EVENT_LOC, .span = span, .number = keyword});
-    lex->in.hold = NO_HOLD;
-    return good;
-}
-
-static void look_for_expressions(Parser *p, Str code)
-{
-    static const struct {
-        char mark;
-        Syntax syntax;
-    } marks[] = {
-        {':', SYNTAX_SECTION_LABEL}, {'+', SYNTAX_SECTION_OFFSET}, {'-', SYNTAX_SECTION_MINUS}};
-    const Window *w = &p->lex.in;
-    for (size_t i = 0; i < COUNT(marks); i++) {
-        const char *mark = memchr(code.ptr, marks[i].mark, code.len);
-        if (!mark)
-            continue;
-        uint64_t at = window_offset_of(w, mark);
-        emit(p, &(Event){.kind = EVENT_FEATURE,
-                         .span = {at, at},
-                         .feature = &syntaxes[marks[i].syntax]});
-    }
-}
-
-/* section := ".section" KEYWORD "{" data "}"; like operands, the data are not checked */
-bool parse_section(Parser *p)
-{
-    Lexer *lex = &p->lex;
-    emit_feature(p, &keywords[KW_SECTION].feature);
-    if (lex_next(lex) != TOKEN_KEYWORD || lex->keyword != KW_NONE) {
-        expected(p, "a section name such as .debug_info");
-        lex_next(lex);
+    if (!parse_position(p, &position) ||
+        (keyword == KW_LOC && lex_accept(lex, ',') && !parse_inlining(p)))
         return false;
-    }
-    emit_token(p, EVENT_SECTION, 0);
-    if (!expect(p, '{'))
-        return false;
-    uint64_t line = window_line(&lex->in, lex->span.from);
-    lex->in.hold = NO_HOLD;
-    for (int kind; (kind = skim(p, look_for_expressions)) != '}';) {
-        if (kind == TOKEN_NAME)
-            emit_name(p, EVENT_REFERENCE, 0);
-        if (kind == TOKEN_END || kind == '{')
-            return unclosed(p, "'}'", line);
-        if (kind == ';' || kind == TOKEN_STRING) {
-            expected(p, "numbers and labels");
-            lex_next(lex);
-        }
+    emit(p, (Event){EVENT_LOC, .span = {start, lex->span.to}, .keyword = keyword});
+    if (keyword == KW_LOC && !p->foreign) {
+        map_enter(&p->locations, position_key(position), NULL);
+        lex->in.source_line = (SourceLine){(uint32_t)position.file, (uint32_t)position.line};
     }
     return true;
 }
@@ -129,14 +101,14 @@ bool parse_source_section(Parser *p)
 {
     Lexer *lex = &p->lex;
     emit_feature(p, &keywords[KW_SOURCE_SECTION].feature);
-    lex->in.hold = NO_HOLD;
     if (!expect(p, '{'))
         return false;
     uint64_t first_line = window_line(&lex->in, lex->span.from);
     for (size_t nest = 1; nest; nest += (size_t)(lex->kind == '{') - (lex->kind == '}')) {
-        lex_next(lex);
+        lex_begin(lex);
         bool raw = str_is(lex_text(lex), ".source_begin");
         uint64_t line = raw ? window_line(&lex->in, lex->span.from) : first_line;
+        window_release(&lex->in);
         if (raw && !lex_skip_past(lex, ".source_end"))
             lex_next(lex);
         if (lex->kind == TOKEN_END)

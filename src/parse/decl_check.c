@@ -11,22 +11,25 @@ static const char *size_fault(const VarDecl *decl)
 
 static const char *storage_fault(const VarDecl *decl)
 {
+    if (decl->type == KW_PRED && decl->lanes > 1)
+        return "a predicate cannot be a vector";
     if (decl->type == KW_PRED && decl->space != KW_REG)
         return "a predicate must be in .reg space";
     return decl->array && decl->space == KW_REG ? "an array cannot be in .reg space" : NULL;
 }
 
-const char *defined_param_fault(const VarDecl *decl, bool entry)
+const char *defined_param_fault(const VarDecl *decl)
 {
     if (decl->space == KW_PARAM && !decl->array && (decl->lanes > 1 || decl->type == KW_F16X2))
         return "a vector cannot be in .param space; pass an array of bytes";
-    if (!entry && decl->align > FUNC_ALIGN_MAX)
+    if (decl->role != KERNEL_PARAM && decl->align > FUNC_ALIGN_MAX)
         return "a function's parameter cannot be aligned to more than 128 bytes";
     return storage_fault(decl);
 }
 
-const char *param_fault(const VarDecl *decl, bool entry, bool last)
+const char *param_fault(const VarDecl *decl, bool last)
 {
+    bool entry = decl->role == KERNEL_PARAM;
     if (entry && decl->space != KW_PARAM)
         return "a kernel's parameter must be in .param space";
     if (decl->space != KW_PARAM && decl->space != KW_REG)

@@ -19,10 +19,8 @@ bool parse_pragma(Parser *p, Where where)
         if (where == IN_ENTRY_HEADER)
             PUSH(lex->in.scope, p->function.directives) = directive;
         else
-            emit(p, &(Event){.kind = EVENT_PRAGMA,
-                             .span = lex->span,
-                             .text = window_text(&lex->in, directive.text),
-                             .number = where});
+            emit(p, (Event){EVENT_PRAGMA, .span = lex->span,
+                            .pragma = &(PragmaUse){window_text(&lex->in, directive.text), where}});
     } while (lex_accept(lex, ','));
     return expect(p, ';');
 }
@@ -33,11 +31,10 @@ bool parse_alias(Parser *p)
     emit_feature(p, &keywords[KW_ALIAS].feature);
     if (!expect_name(p, "a function name"))
         return false;
-    emit_token(p, EVENT_ALIAS, 0);
+    Span alias = p->lex.span;
     if (!expect(p, ',') || !expect_name(p, "a function name"))
         return false;
-    emit_token(p, EVENT_ALIASEE, 0);
-    emit_name(p, EVENT_REFERENCE, 0);
+    declare_alias(p, alias, p->lex.span);
     return expect(p, ';');
 }
 
@@ -125,18 +122,25 @@ static bool ends_declaration(Parser *p, const Function *function)
     bool slip = lex->kind == '{' || keywords[lex->keyword].role == ROLE_DIRECTIVE;
     const char *name = keyword_name(last->setting.keyword);
     if (slip)
-        with_help(DIAGNOSE_AT(&lex->in, RULE_SYNTAX, at, "a ';' after %s", name), "remove it");
+        with_help(diagnose_at(&lex->in, RULE_SYNTAX, at, "a ';' after %s", name), "remove it");
     else
-        with_help(DIAGNOSE_AT(&lex->in, RULE_SYNTAX, last->span.from, "%s on a declaration", name),
+        with_help(diagnose_at(&lex->in, RULE_SYNTAX, last->span.from, "%s on a declaration", name),
                   "only the definition takes directives");
     return !slip;
+}
+
+static Where header_kind(const Parser *p, const Function *function)
+{
+    if (function->entry)
+        return IN_ENTRY_HEADER;
+    return in_body(p) ? IN_PROTOTYPE : IN_FUNC_HEADER;
 }
 
 /* Parses up to and including "{" or ";". At module scope a .func needs neither. */
 static bool parse_directives(Parser *p, Function *function)
 {
     Lexer *lex = &p->lex;
-    Where where = function->entry ? IN_ENTRY_HEADER : p->depth ? IN_PROTOTYPE : IN_FUNC_HEADER;
+    Where where = header_kind(p, function);
     for (bool good = true; good;) {
         uint64_t end = lex->span.to;
         lex_next(lex);
@@ -144,7 +148,7 @@ static bool parse_directives(Parser *p, Function *function)
         bool stranger = lex->kind == TOKEN_KEYWORD &&
                         (lex->keyword == KW_NONE || lex->keyword == KW_TARGET ||
                          (info->role == ROLE_DIRECTIVE && lex->keyword != KW_PRAGMA));
-        if (lex->kind == '{' && !p->depth) {
+        if (lex->kind == '{' && !in_body(p)) {
             function->defined = true;
             function->brace = lex->span.from;
             return true;
@@ -164,79 +168,138 @@ static bool parse_directives(Parser *p, Function *function)
             lex_return_to(lex, end);
             return true;
         } else {
-            return expected(p, p->depth ? "';'" : "a directive or '{'");
+            return expected(p, in_body(p) ? "';'" : "a directive or '{'");
         }
     }
     return false;
 }
 
 /* signature := [attribute] [params] NAME [params], with neither of the first two on a kernel */
-static bool parse_signature(Parser *p, Function *function, Buf *name)
+static bool parse_signature(Parser *p, Function *function, size_t *results)
 {
     Lexer *lex = &p->lex;
     VarDecl attributes = {0};
+    p->params.len = p->param_names.len = 0;
     if (!function->entry && lex_accept_keyword(lex, KW_ATTRIBUTE) &&
         !parse_attribute(p, &attributes))
         return false;
-    if (!function->entry && lex_accept(lex, '(') && !parse_params(p, function, true))
+    if (!function->entry && lex_accept(lex, '(') && !parse_params(p, FUNC_RESULT))
         return false;
-    function->results = function->params.len;
-    if (!(p->depth ? expect_name_or_sink : expect_name)(p, "a function name"))
+    *results = p->params.len;
+    if (!(in_body(p) ? expect_name_or_sink : expect_name)(p, "a function name"))
         return false;
-    if (p->depth && !str_is(lex_text(lex), "_"))
-        emit_token(p, EVENT_PROTOTYPE, 0);
     function->name_span = lex->span;
+    if (lex_accept(lex, '(')) {
+        if (function->entry)
+            emit_feature(p, &syntaxes[SYNTAX_ENTRY_PARAMS]);
+        if (!parse_params(p, function->entry ? KERNEL_PARAM : FUNC_PARAM))
+            return false;
+    }
     function->prototype_end = lex->span.to;
-    name->len = 0;
-    buf_add(name, lex_text(lex));
-    function->name = buf_text(name);
-    if (!lex_accept(lex, '('))
-        return true;
-    if (function->entry)
-        emit_feature(p, &syntaxes[SYNTAX_ENTRY_PARAMS]);
-    bool good = parse_params(p, function, false);
-    function->prototype_end = lex->span.to;
-    return good;
+    return true;
 }
 
-/* function := (".entry" | ".func") signature {directive} ("{" | ";") */
-bool parse_function(Parser *p, Keyword linkage, Span linkage_span)
+static void check_results(Parser *p, size_t results)
+{
+    for (size_t i = 0; results > 1 && i < results; i++)
+        if (p->params.at[i]->decl.space != KW_REG) {
+            with_help(diagnose_at(&p->lex.in, RULE_INVALID_DECLARATION, p->param_names.at[i].from,
+                                  "a function with several results must return them in .reg space"),
+                      "return one array of bytes instead");
+            return;
+        }
+}
+
+/* header := signature {directive} ("{" | ";") */
+static bool parse_function_header(Parser *p, Function *function, OperandKind kind)
+{
+    size_t results;
+    if (!parse_signature(p, function, &results) || !parse_directives(p, function))
+        return false;
+    check_results(p, results);
+    Prototype prototype = {p->params.at, p->params.len, results};
+    EACH (const Directive, directive, function->directives)
+        if (keywords[directive->setting.keyword].where & IN_PROTOTYPE)
+            prototype.directives[directive->setting.keyword - KW_NORETURN] = directive->setting;
+    function->type = type_of_function(&p->names->types, kind, &prototype);
+    return true;
+}
+
+/* The parameters share the body's outermost block. */
+static void declare_params(Parser *p)
+{
+    locals_open_block(&p->names->locals, p->function.brace);
+    for (size_t i = 0; i < p->params.len; i++) {
+        const Type *type = p->params.at[i];
+        Span name = p->param_names.at[i];
+        bool unnamed = str_equal(window_text(&p->lex.in, name), STR("_"));
+        const char *fault =
+            unnamed ? "a definition's parameter needs a name" : defined_param_fault(&type->decl);
+        if (fault)
+            diagnose_at(&p->lex.in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
+        if (!unnamed)
+            declare_variable(p, name, (Declaration){type});
+    }
+}
+
+/* function := (".entry" | ".func") header [body] */
+bool parse_function(Parser *p, Keyword linkage)
 {
     Function *function = &p->function;
     *function = (Function){.entry = p->lex.keyword == KW_ENTRY,
                            .linkage = linkage,
-                           .linkage_span = linkage_span,
-                           .params = {function->params.at, 0, function->params.cap},
                            .directives = {function->directives.at, 0, function->directives.cap}};
-    if (!parse_signature(p, function, &p->function_name) || !parse_directives(p, function))
+    if (!parse_function_header(p, function, function->entry ? OPERAND_KERNEL : OPERAND_FUNCTION))
         return false;
-    EACH (const VarDecl, decl, function->params) {
-        const char *fault = function->defined ? defined_param_fault(decl, function->entry) : NULL;
-        if (fault)
-            DIAGNOSE_AT(&p->lex.in, RULE_INVALID_DECLARATION, decl->name, "%s", fault);
-    }
-    emit(p, &(Event){.kind = EVENT_FUNCTION, .span = function->name_span, .function = function});
-    p->lex.in.hold = NO_HOLD;
+    declare_function(p, function);
+    p->item.symbol = function->symbol;
+    p->item.defines = function->defined;
+    if (function->defined)
+        declare_params(p);
+    emit(p, (Event){EVENT_FUNCTION, .span = function->name_span, .function = function});
+    if (function->defined)
+        parse_body(p);
     return true;
 }
 
-/* prototype := (".func" | ".callprototype") signature {directive} ";", inside a body */
-bool parse_prototype(Parser *p)
+/* prototype := (".func" | ".callprototype") header, inside a body */
+static bool parse_inner_header(Parser *p, Function *function, OperandKind kind)
+{
+    bool good = parse_function_header(p, function, kind);
+    EACH (const Directive, directive, function->directives)
+        emit_feature_at(p, &keywords[directive->setting.keyword].feature, directive->span.from);
+    release(function->directives.at);
+    function->directives.at = NULL;
+    function->directives.len = 0;
+    return good;
+}
+
+static bool is_nameless(const Parser *p, const Function *function)
+{
+    return str_equal(window_text(&p->lex.in, function->name_span), STR("_"));
+}
+
+bool parse_prototype(Parser *p, Keyword linkage)
+{
+    Function function = {.linkage = linkage};
+    if (!parse_inner_header(p, &function, OPERAND_FUNCTION))
+        return false;
+    if (is_nameless(p, &function))
+        return true;
+    declare_function(p, &function);
+    edge_add(p->names, p->function.symbol, function.symbol, 0);
+    emit(p, (Event){EVENT_PROTOTYPE, .span = function.name_span, .function = &function});
+    return true;
+}
+
+const Type *parse_call_prototype(Parser *p)
 {
     Function function = {0};
-    p->lex.in.hold = p->lex.span.from;
-    bool nameless = p->lex.keyword == KW_CALLPROTOTYPE;
-    bool good = parse_signature(p, &function, &p->name) && parse_directives(p, &function);
-    if (good && nameless && strcmp(function.name, "_") != 0)
-        with_help(DIAGNOSE_AT(&p->lex.in, RULE_SYNTAX, function.name_span.from,
+    if (!parse_inner_header(p, &function, OPERAND_PROTOTYPE))
+        return NULL;
+    if (!is_nameless(p, &function))
+        with_help(diagnose_at(&p->lex.in, RULE_SYNTAX, function.name_span.from,
                               "a .callprototype has no name"),
                   "write _ in its place");
-    EACH (const Directive, directive, function.directives)
-        emit(p, &(Event){.kind = EVENT_FEATURE,
-                         .span = directive->span,
-                         .feature = &keywords[directive->setting.keyword].feature});
-    release(function.params.at);
-    release(function.directives.at);
-    p->lex.in.hold = NO_HOLD;
-    return good;
+    return function.type;
 }

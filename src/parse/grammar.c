@@ -1,15 +1,21 @@
 #include "parse/grammar.h"
 
-void emit_token(Parser *p, EventKind kind, uint64_t number)
+void emit_word(Parser *p, EventKind kind)
 {
-    emit(p,
-         &(Event){.kind = kind, .span = p->lex.span, .text = lex_text(&p->lex), .number = number});
+    Str word = lex_text(&p->lex);
+    emit(p, (Event){kind, .span = p->lex.span, .word = &word});
+}
+
+static bool is_dot_in_name(const Parser *p)
+{
+    const Lexer *lex = &p->lex;
+    return lex->span.from == p->name_end && lex_text(lex).ptr[0] == '.' && !lex->keyword;
 }
 
 static const char *advice_on(const Parser *p, const char *what)
 {
     const Lexer *lex = &p->lex;
-    if (lex->span.from == p->name_end && lex_text(lex).ptr[0] == '.' && !lex->keyword)
+    if (is_dot_in_name(p))
         return "a name cannot hold a dot; rename the symbol";
     if (lex->kind == TOKEN_END)
         return "the file ends too soon; see whether the program that wrote it failed";
@@ -29,7 +35,7 @@ bool expected(Parser *p, const char *what)
             : DIAGNOSE_TOKEN(p, RULE_SYNTAX, "expected %s, found '%.*s'", what,
                              WORD_ARG(lex_text(&p->lex)));
     with_help(finding, "%s", advice_on(p, what));
-    p->lex.in.findings->closed |= p->lex.kind == TOKEN_END;
+    p->lex.in.stopped |= p->lex.kind == TOKEN_END;
     p->broken = true;
     lex_back(&p->lex);
     return false;
@@ -49,13 +55,32 @@ bool expect(Parser *p, char c)
     return expected(p, (char[]){'\'', c, '\'', '\0'});
 }
 
+bool expect_semicolon(Parser *p, const char *what)
+{
+    Lexer *lex = &p->lex;
+    if (lex_accept(lex, ';'))
+        return true;
+    uint64_t end = lex->span.to;
+    int kind = lex_next(lex);
+    bool starts_statement =
+        kind == TOKEN_NAME || kind == TOKEN_KEYWORD || kind == '@' || kind == '{' || kind == '}';
+    if (!starts_statement || !in_body(p) ||
+        window_line(&lex->in, end) == window_line(&lex->in, lex->span.from))
+        return expected(p, what);
+    with_help(diagnose_at(&lex->in, RULE_SYNTAX, end, "expected ';' at the end of this statement"),
+              "add the ';'");
+    p->broken = true;
+    lex_back(lex);
+    return true;
+}
+
 bool expect_name(Parser *p, const char *what)
 {
     if (lex_next(&p->lex) != TOKEN_NAME)
         return expected(p, what);
     Str name = lex_text(&p->lex);
     p->name_end = p->lex.span.to;
-    if (!str_is(name, "WARP_SZ") && !str_is(name, "function_name") && !str_is(name, "inlined_at"))
+    if (!is_warp_size(name) && !str_is(name, "function_name") && !str_is(name, "inlined_at"))
         return true;
     with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "'%.*s' is a reserved word", STR_ARG(name)),
               "choose another name");
@@ -70,8 +95,12 @@ bool expect_name_or_sink(Parser *p, const char *what)
 
 bool expect_integer(Parser *p, uint64_t *value)
 {
-    lex_next(&p->lex);
-    return lex_integer(&p->lex, value) || expected(p, "an integer");
+    Constant constant = {OPERAND_INTEGER, WARP_SIZE};
+    bool good = lex_next(&p->lex) == TOKEN_NUMBER
+                    ? literal_parse(lex_text(&p->lex), &constant) == LITERAL_GOOD
+                    : is_warp_size(lex_text(&p->lex));
+    *value = constant.bits;
+    return (good && constant.kind == OPERAND_INTEGER) || expected(p, "an integer");
 }
 
 bool misplaced(Parser *p, const char *here)
@@ -79,10 +108,10 @@ bool misplaced(Parser *p, const char *here)
     Str word = lex_text(&p->lex);
     Keyword keyword = p->lex.keyword;
     if (keyword == KW_NONE && p->newer) {
-        emit_token(p, EVENT_UNKNOWN, 0);
+        emit_word(p, EVENT_UNKNOWN);
         return false;
     }
-    if (keyword == KW_NONE && p->lex.span.from == p->name_end) {
+    if (is_dot_in_name(p)) {
         with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
                   "rename the symbol; '_' and '$' are allowed");
         return true;
@@ -116,18 +145,20 @@ bool starts_item(const Parser *p)
 void recover(Parser *p)
 {
     Lexer *lex = &p->lex;
-    lex->in.hold = NO_HOLD;
+    size_t open_braces = p->open_braces;
+    p->open_braces = 0;
     p->broken = true;
-    for (size_t nest = 0; lex_next(lex) != TOKEN_END;) {
-        if (!nest && (p->depth ? lex->kind == '}' : starts_item(p))) {
+    for (size_t nest = open_braces; lex_begin(lex) != TOKEN_END;) {
+        if (!nest && (in_body(p) ? lex->kind == '}' : starts_item(p))) {
             lex_back(lex);
             return;
         }
         nest += lex->kind == '{';
         nest -= nest && lex->kind == '}';
-        if (!nest && (lex->kind == ';' || (lex->kind == '}' && !p->depth))) {
-            if (lex->kind == '}')
-                lex_accept(lex, ';');
+        if (nest <= open_braces && lex->kind == ';')
+            return;
+        if (!nest && lex->kind == '}' && !in_body(p)) {
+            lex_accept(lex, ';');
             return;
         }
     }
@@ -137,14 +168,13 @@ void recover(Parser *p)
 void skip_unknown(Parser *p)
 {
     Lexer *lex = &p->lex;
-    lex->in.hold = NO_HOLD;
     uint64_t line = window_line(&lex->in, lex->span.from);
-    for (size_t nest = 0; lex_next(lex) != TOKEN_END;) {
+    for (size_t nest = 0; lex_begin(lex) != TOKEN_END;) {
         bool opens = lex->kind == '{' || lex->kind == '(',
              closes = lex->kind == '}' || lex->kind == ')';
         bool later = window_line(&lex->in, lex->span.from) > line;
         if (!nest &&
-            (closes || starts_item(p) || (later && lex->kind != ';' && (p->depth || !opens)))) {
+            (closes || starts_item(p) || (later && lex->kind != ';' && (in_body(p) || !opens)))) {
             lex_back(lex);
             return;
         }
@@ -153,28 +183,4 @@ void skip_unknown(Parser *p)
         if (!nest && lex->kind == ';')
             return;
     }
-}
-
-int skim(Parser *p, void (*look)(Parser *, Str))
-{
-    Lexer *lex = &p->lex;
-    Window *w = &lex->in;
-    while (!p->thorough) {
-        size_t stop = bits_next_of(w->maps.stop, w->maps.comment, w->pos, w->limit, 0);
-        if (stop > w->pos) {
-            if (look)
-                look(p, (Str){w->text + w->pos, stop - w->pos});
-            w->pos = stop;
-        }
-        if (stop == w->limit && window_slide(w))
-            continue;
-        uint64_t before = window_offset(w);
-        lex_peek(lex);
-        if (window_offset(w) == before)
-            break; /* not a comment */
-    }
-    lex_next(lex);
-    if (look && lex->kind < TOKEN_END)
-        look(p, lex_text(lex));
-    return lex->kind;
 }

@@ -1,14 +1,19 @@
 /* The start of a module, and telling PTX from what is mistaken for it. */
 #include "parse/grammar.h"
 
+#define BUILT \
+    "built code cannot be edited; apply the policy while it is compiled, with 'ptxpost wrap'"
+
 /* clang-format off */
 static const struct {
     const char *sign;
     bool leads; /* the sign is at the very start */
     const char *what, *advice;
 } impostors[] = {
-    {"\177ELF",          true,  "an ELF file, such as a cubin or an object", "extract its PTX with cuobjdump -xptx all"},
-    {"\x50\xed\x55\xba", true,  "a fatbin", "extract its PTX with cuobjdump -xptx all"},
+    {"\177ELF",          true,  "an ELF file, such as a cubin or an object", BUILT},
+    {"\x50\xed\x55\xba", true,  "a fatbin", BUILT},
+    {"!<arch>\n",        true,  "a static library", BUILT},
+    {"!<thin>\n",        true,  "a static library", BUILT},
     {"BC\xc0\xde",       true,  "LLVM bitcode", "compile it first: llc -mtriple=nvptx64"},
     {"\xff\xfe",         true,  "UTF-16 text", "save it as ASCII or UTF-8; PowerShell's > writes UTF-16"},
     {"\xfe\xff",         true,  "UTF-16 text", "save it as ASCII or UTF-8"},
@@ -43,7 +48,7 @@ static bool refuse(Parser *p, const char *what, const char *advice)
     *findings = (Findings){.scope = findings->scope, .lint = findings->lint};
     Place start = {.file = p->lex.in.source->name, .line = 1, .column = 1};
     with_help(diagnose(findings, RULE_NOT_PTX, start, "the input is %s", what), "%s", advice);
-    findings->closed = true;
+    p->lex.in.stopped = true;
     return false;
 }
 
@@ -128,7 +133,6 @@ static void skip_semicolon(Parser *p)
 static void parse_address_size(Parser *p)
 {
     uint64_t bits;
-    emit_feature(p, &keywords[KW_ADDRESS_SIZE].feature);
     if (!expect_integer(p, &bits))
         return;
     if (bits == 32)
@@ -137,10 +141,44 @@ static void parse_address_size(Parser *p)
     else if (bits != 64)
         with_help(DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, ".address_size must be 32 or 64"),
                   "write 64");
+    p->header.address_size = bits == 32 ? 32 : 64;
 }
 
-/* header := version target {target} [address-size] */
-bool parse_header(Parser *p, bool optional)
+static bool starts_fragment(const Parser *p)
+{
+    Keyword keyword = p->lex.keyword;
+    if (p->header_rule == HEADER_OPTIONAL)
+        return keyword != KW_VERSION;
+    bool symbol = keywords[keyword].role == ROLE_LINKAGE || keyword == KW_FUNC ||
+                  keyword == KW_ENTRY || starts_variable(keyword);
+    return p->header_rule == HEADER_IF_MODULE && symbol;
+}
+
+/* rest := target {target} [address-size]. Returns the offset of the last of those, or 0. */
+static uint64_t parse_after_version(Parser *p)
+{
+    Lexer *lex = &p->lex;
+    Header *header = &p->header;
+    skip_semicolon(p);
+    while (lex_accept_keyword(lex, KW_TARGET) && parse_targets(p, header))
+        skip_semicolon(p);
+    if (!header->words.len && !p->broken && header->version) {
+        lex_next(lex);
+        DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, "expected .target after .version");
+        lex_back(lex);
+    }
+    if (lex_accept_keyword(lex, KW_ADDRESS_SIZE)) {
+        uint64_t at = lex->span.from;
+        parse_address_size(p);
+        return at;
+    }
+    if (header->words.len && !p->broken)
+        lex_return_to(lex, header->words.at[header->words.len - 1].span.to);
+    return 0;
+}
+
+/* header := version rest */
+const Header *parse_header(Parser *p)
 {
     Lexer *lex = &p->lex;
     Window *w = &lex->in;
@@ -150,32 +188,23 @@ bool parse_header(Parser *p, bool optional)
     if (str_starts(start, "\xef\xbb\xbf")) {
         w->pos = 3;
         start = str_after(start, w->pos);
-        emit(p, &(Event){.kind = EVENT_STRAY, .span = {0, w->pos}});
+        emit(p, (Event){EVENT_STRAY, .span = {0, w->pos}});
     }
-    lex_next(lex);
-    if (optional && lex->keyword != KW_VERSION) {
+    lex_begin(lex);
+    uint64_t from = lex->span.from, address_size_at = 0;
+    p->header.by_llvm = str_find(str_first(start, (size_t)from), "LLVM NVPTX");
+    p->header.absent = starts_fragment(p);
+    if (p->header.absent)
         lex_back(lex);
-        return true;
-    }
-    w->hold = lex->span.from;
-    if (lex->keyword == KW_VERSION)
+    else if (lex->keyword == KW_VERSION)
         parse_version(p);
     else if (!identify(p, start))
-        return false;
-    skip_semicolon(p);
-    while (lex_accept_keyword(lex, KW_TARGET) && parse_targets(p, &p->header))
-        skip_semicolon(p);
-    if (!p->header.words.len && !p->broken && p->header.version) {
-        lex_next(lex);
-        DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, "expected .target after .version");
-        lex_back(lex);
-    }
-    emit(p,
-         &(Event){.kind = EVENT_HEADER, .span = {w->hold, window_offset(w)}, .header = &p->header});
-    if (lex_accept_keyword(lex, KW_ADDRESS_SIZE))
-        parse_address_size(p);
-    else if (p->header.words.len && !p->broken)
-        lex_return_to(lex, p->header.words.at[p->header.words.len - 1].span.to);
-    w->hold = NO_HOLD;
-    return true;
+        return NULL;
+    if (!p->header.absent)
+        address_size_at = parse_after_version(p);
+    emit(p, (Event){EVENT_HEADER, .span = {from, window_offset(w)}, .header = &p->header});
+    if (address_size_at)
+        emit_feature_at(p, &keywords[KW_ADDRESS_SIZE].feature, address_size_at);
+    window_release(w);
+    return &p->header;
 }

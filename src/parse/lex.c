@@ -20,10 +20,11 @@ static inline uint8_t *keyword_slot(Lexer *lex, Str word, uint64_t start)
     }
 }
 
-void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Findings *findings)
+void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Patches patches,
+              Findings *findings)
 {
     *lex = (Lexer){.kind = TOKEN_END};
-    window_open(&lex->in, scope, source, scan, findings);
+    window_open(&lex->in, scope, source, scan, patches, findings);
     for (Keyword keyword = KW_NONE + 1; keyword < KEYWORD_COUNT; keyword++) {
         Str name = str_of(keyword_name(keyword));
         memcpy(&lex->keyword_starts[keyword], name.ptr, min_size(name.len, sizeof(uint64_t)));
@@ -48,16 +49,26 @@ static inline const char *word_end(const char *text)
     }
 }
 
-/* A dot after decimal digits belongs to the number, so "32.maxnreg" is a syntax error. */
-static const char *number_end(const char *c)
+static const char *digits_end(const char *c)
 {
     while (is_digit(*c))
         c++;
-    if (*c != '.')
-        return word_end(c);
-    for (c++; is_digit(*c);)
-        c++;
-    return (*c == 'e' || *c == 'E') && is_digit(c[1]) ? word_end(c) : c;
+    return c;
+}
+
+/* A dot after decimal digits belongs to the number, so "32.maxnreg" is a syntax error. */
+static const char *number_end(const char *c)
+{
+    c = digits_end(c);
+    bool fraction = *c == '.';
+    if (fraction)
+        c = digits_end(c + 1);
+    if ((*c | 32) == 'e') {
+        const char *exponent = c + 1 + (c[1] == '+' || c[1] == '-');
+        if (is_digit(*exponent))
+            return digits_end(exponent);
+    }
+    return fraction || !is_word(*c) ? c : word_end(c);
 }
 
 static const char *string_end(const Window *w, const char *c)
@@ -87,13 +98,13 @@ static void check_string(Lexer *lex)
     Str text = lex_text(lex);
     const char *odd = find_odd(text);
     if (text.len < 2 || !str_ends(text, "\"")) {
-        with_help(DIAGNOSE_AT(w, RULE_SYNTAX, lex->span.from, "this string is never closed"),
+        with_help(diagnose_at(w, RULE_SYNTAX, lex->span.from, "this string is never closed"),
                   "a string ends at the next double quote; PTX has no escapes");
-        w->findings->closed = true;
+        w->stopped = true;
     } else if (odd) {
         /* ptxas takes what follows "//" for a comment here, even in a string. */
         bool comment = *odd && str_find((Str){text.ptr, (size_t)(odd - text.ptr)}, "//");
-        DIAGNOSE_AT(w, comment ? RULE_NON_ASCII : RULE_STRAY_BYTES, window_offset_of(w, odd),
+        diagnose_at(w, comment ? RULE_NON_ASCII : RULE_STRAY_BYTES, window_offset_of(w, odd),
                     "%s in a string, which ptxas 12.9 and 13.0 refuse",
                     *odd ? "non-ASCII text" : "a NUL");
     }
@@ -104,6 +115,7 @@ int lex_next(Lexer *lex)
     Window *w = &lex->in;
     size_t end;
     lex->keyword = KW_NONE;
+    lex->previous_end = lex->span.to;
     if (lex_peek(lex) == TOKEN_END) {
         lex->span = (Span){window_offset(w), window_offset(w)};
         return lex->kind = TOKEN_END;
@@ -135,7 +147,7 @@ void lex_extend_opcode(Lexer *lex)
 {
     Window *w = &lex->in;
     const char *c;
-    lex_back(lex);
+    lex_return_to(lex, lex->span.from);
     do {
         c = word_end(w->text + w->pos + 1);
         while ((c[0] == '.' && is_word(c[1])) || (c[0] == ':' && c[1] == ':'))
@@ -143,28 +155,4 @@ void lex_extend_opcode(Lexer *lex)
     } while (c >= w->text + w->limit && window_slide(w));
     w->pos = (size_t)(c - w->text);
     lex->span.to = window_offset(w);
-}
-
-bool lex_integer(const Lexer *lex, uint64_t *value)
-{
-    Str s = lex_text(lex);
-    if (lex->kind != TOKEN_NUMBER) {
-        *value = 32;
-        return str_is(s, "WARP_SZ");
-    }
-    s.len -= s.ptr[s.len - 1] == 'U';
-    unsigned base = s.ptr[0] == '0' ? 8 : 10;
-    if (base == 8 && s.len > 2 && ((s.ptr[1] | 32) == 'x' || (s.ptr[1] | 32) == 'b')) {
-        base = (s.ptr[1] | 32) == 'x' ? 16 : 2;
-        s = str_after(s, 2);
-    }
-    *value = 0;
-    for (size_t i = 0; i < s.len; i++) {
-        unsigned digit =
-            (unsigned)(is_digit(s.ptr[i]) ? s.ptr[i] - '0' : (s.ptr[i] | 32) - 'a' + 10);
-        if (digit >= base)
-            return false;
-        *value = *value * base + digit;
-    }
-    return true;
 }

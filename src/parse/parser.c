@@ -1,62 +1,65 @@
 /* Module scope. */
 #include "parse/grammar.h"
 
-Parser *parser_new(Scope *scope, Source *source, const Scanner *scan, Findings *findings,
-                   Listener *listen, void *context)
+Parser *parser_new(Scope *scope, const ParserSetup *setup)
 {
     Parser *p = alloc(scope, sizeof *p);
-    lex_open(&p->lex, scope, source, scan, findings);
-    p->listen = listen;
-    p->context = context;
-    p->function_name.scope = p->name.scope = scope;
-    p->forms = resize(scope, NULL, sizeof *p->forms);
-    forms_clear(p->forms);
+    lex_open(&p->lex, scope, setup->source, setup->scan, setup->patches, setup->findings);
+    window_watch(&p->lex.in, (Watcher){keep_forward_places, p});
+    p->scope = p->mnemonic.scope = scope;
+    p->names = setup->names;
+    p->listener = setup->listener;
+    p->header_rule = setup->header_rule;
+    p->uncached = setup->uncached;
+    p->spellings = MAP(scope, Specifiers);
+    p->locations = MAP(scope, char);
+    p->debug_labels = MAP(scope, DebugLabel);
     return p;
 }
 
-void parser_report_names(Parser *p)
+Window *parser_window(Parser *p)
 {
-    window_stop_at_names(&p->lex.in);
+    return &p->lex.in;
 }
 
-void parser_forget_forms(Parser *p)
+bool parser_is_whole(const Parser *p)
 {
-    memset(p->specifiers, 0, sizeof p->specifiers);
-    p->specifiers_read = 0;
-    forms_clear(p->forms);
+    return !p->broken && !p->lex.in.stopped && !p->lex.in.findings->full;
 }
 
 static bool refuse_second_module(Parser *p)
 {
     with_help(DIAGNOSE_TOKEN(p, RULE_NOT_PTX, "a second module starts here"),
               "keep one module in each file; cuobjdump -xptx all writes them that way");
-    p->lex.in.findings->closed = true;
+    p->lex.in.stopped = true;
     return true;
 }
 
-/* symbol := [linkage] (function [body] | variables) */
-static bool parse_symbol(Parser *p, ItemKind *kind)
+/* symbol := [linkage] (function | variables). It gets `*imposed` as its linkage, unless that is
+ * NULL. */
+static bool parse_symbol(Parser *p, const Keyword *imposed)
 {
     Lexer *lex = &p->lex;
     Keyword linkage = KW_NONE;
-    Span span = lex->span;
+    uint64_t start = lex->span.from;
     if (keywords[lex->keyword].role == ROLE_LINKAGE) {
         linkage = lex->keyword;
-        emit_feature(p, &keywords[linkage].feature);
         lex_next(lex);
     }
-    span.to = lex->span.from;
-    *kind = starts_variable(lex->keyword) ? ITEM_VARIABLE : ITEM_FUNCTION;
-    if (*kind == ITEM_VARIABLE)
+    if (imposed)
+        linkage = *imposed;
+    emit_feature_at(p, &keywords[linkage].feature, start);
+    if (starts_variable(lex->keyword)) {
+        p->item.kind = ITEM_VARIABLE;
+        lex_back(lex);
         return parse_variables(p, linkage);
+    }
     if ((lex->keyword == KW_ENTRY || lex->keyword == KW_FUNC) && linkage != KW_COMMON) {
-        bool good = parse_function(p, linkage, span);
-        if (good && p->function.defined)
-            parse_body(p);
-        return good;
+        p->item.kind = ITEM_FUNCTION;
+        return parse_function(p, linkage);
     }
     if (lex->kind == TOKEN_KEYWORD && lex->keyword == KW_NONE && !misplaced(p, "here")) {
-        *kind = ITEM_OTHER;
+        p->names->incomplete = true;
         skip_unknown(p);
         return true;
     }
@@ -68,6 +71,7 @@ static bool parse_unexpected(Parser *p)
     Lexer *lex = &p->lex;
     if (lex->kind == TOKEN_KEYWORD) {
         p->broken |= misplaced(p, "at module scope");
+        p->names->incomplete = true;
         skip_unknown(p);
         return true;
     }
@@ -81,17 +85,17 @@ static bool parse_unexpected(Parser *p)
 }
 
 /* item := symbol | alias | pragma | file | section | source-section | dwarf-line */
-static bool dispatch(Parser *p, ItemKind *kind)
+static bool dispatch(Parser *p, const Keyword *linkage)
 {
     switch (p->lex.keyword) {
     case KW_ALIAS:
-        *kind = ITEM_ALIAS;
+        p->item.kind = ITEM_ALIAS;
         return parse_alias(p);
     case KW_FILE:
-        *kind = ITEM_FILE;
+        p->item.kind = ITEM_FILE;
         return parse_file(p);
     case KW_SECTION:
-        *kind = ITEM_SECTION;
+        p->item.kind = ITEM_SECTION;
         return parse_section(p);
     case KW_SOURCE_SECTION:
         return parse_source_section(p);
@@ -101,38 +105,55 @@ static bool dispatch(Parser *p, ItemKind *kind)
         return p->seen_item ? refuse_second_module(p) : parse_unexpected(p);
     default:
         if (starts_item(p) || starts_variable(p->lex.keyword))
-            return parse_symbol(p, kind);
+            return parse_symbol(p, linkage);
         if (p->lex.kind != '@')
             return parse_unexpected(p);
-        *kind = ITEM_SECTION;
+        p->item.kind = ITEM_SECTION;
         return parse_dwarf_line(p);
     }
 }
 
-bool parse_item(Parser *p)
+static bool read_item(Parser *p, const Keyword *linkage)
 {
     Lexer *lex = &p->lex;
-    uint64_t stood = window_offset(&lex->in);
-    if (lex_next(lex) == TOKEN_END || lex->in.findings->closed) {
-        if (lex->padding.to)
-            emit(p, &(Event){.kind = EVENT_STRAY, .span = lex->padding});
-        lex->padding.to = 0;
+    Item *item = &p->item;
+    *item = (Item){.after = window_offset(&lex->in)};
+    if (lex_begin(lex) == TOKEN_END || lex->in.stopped || lex->in.findings->full)
         return false;
-    }
-    uint64_t start = lex->in.hold = lex->span.from;
-    emit(p, &(Event){.kind = EVENT_ITEM_BEGIN, .span = {stood, start}});
-    ItemKind kind = ITEM_OTHER;
-    if (!dispatch(p, &kind))
+    item->span.from = lex->span.from;
+    item->line = window_line(&lex->in, lex->span.from);
+    if (!dispatch(p, linkage)) {
+        p->names->incomplete = true;
         recover(p);
-    lex->in.hold = NO_HOLD;
+    }
+    window_release(&lex->in);
     p->seen_item = true;
-    emit(p, &(Event){
-                .kind = EVENT_ITEM_END, .span = {start, window_offset(&lex->in)}, .number = kind});
+    item->span.to = window_offset(&lex->in);
+    emit(p, (Event){EVENT_ITEM, .item = item});
     return true;
 }
 
-void parse_module(Parser *p, bool optional_header)
+bool parse_item(Parser *p)
 {
-    for (bool more = parse_header(p, optional_header); more;)
+    if (read_item(p, NULL))
+        return true;
+    if (p->lex.padding.to)
+        emit(p, (Event){EVENT_STRAY, .span = p->lex.padding});
+    p->lex.padding.to = 0;
+    if (parser_is_whole(p) && !p->header.absent)
+        check_debug_labels(p);
+    return false;
+}
+
+void parse_module(Parser *p)
+{
+    for (bool more = parse_header(p) != NULL; more;)
         more = parse_item(p);
+}
+
+void parse_foreign_item(Parser *p, Version version, const Keyword *linkage)
+{
+    p->foreign = true;
+    p->newer = version > version_latest();
+    read_item(p, linkage);
 }

@@ -7,13 +7,23 @@
 const bool scan_word_bytes[256] = {LETTERS('a'), LETTERS('A'), EIGHT('0'),
                                    TWO('8'),     ['_'] = 1,    ['$'] = 1};
 
-/* A letter after one of these is the rest of a register, a modifier or a number, not a name. */
-static bool continues_word(char c)
+/* As Bitmaps.edge has it. */
+static bool is_in_edged_word(char c)
 {
-    return is_word(c) || c == '.' || c == '%' || c == ':';
+    return is_word(c) || c == '.' || c == '%';
 }
 
-/* The bits from each of `starts` up to the next of `ends`, which a borrow goes through. */
+/*
+ * The bits from each of `starts` up to the next of `ends`. Subtracting a start borrows from the
+ * next end, and sets the bits in between. Here the lowest bit is on the left:
+ *
+ *   text     ret; // done\n  x
+ *   starts   .....1......  ...
+ *   ends     ............1 ...
+ *   result   .....1111111. ...
+ *
+ * `previous` is the result for the block before, whose last bit goes on here.
+ */
 static inline uint64_t runs(uint64_t starts, uint64_t ends, uint64_t previous)
 {
     return ((ends - starts - (previous >> 63)) & ~ends) | starts;
@@ -28,12 +38,39 @@ typedef struct {
 #define SLOT(c) [(c) % 16] = (c)
 #define SET(w, x, y, z) w, x, y, z, .table = {SLOT(w), SLOT(x), SLOT(y), SLOT(z)}
 
-/* The ~ only fills its set up. */
-static const Set spaces = {SET(' ', '\t', '\r', '\n')}, marks = {SET(';', '/', '"', '#')},
-                 starts = {SET('@', '$', '/', '~')};
+/* A NUL would equal a table's first byte if that were empty, so a digit fills it. */
+static const Set spaces = {SET(' ', '\t', '\r', '\n')},
+                 word_signs = {
+                     '_', '$', '%', '.', {'0', SLOT('_'), SLOT('$'), SLOT('%'), SLOT('.')}};
+
+/* Bitmaps of one block of a list of numbers. */
+typedef struct {
+    uint64_t digit, zero, comma, space;
+} ListBlock;
+
+/*
+ * The commas up to the first byte that breaks the pattern of such a list, in a block that starts
+ * after a comma. Each test shifts a bitmap by one, to ask what came before a byte:
+ *
+ *   text          " 12, 0, 089"
+ *   first digit    .1...1..1..
+ *   zero, digit    .........1.    a number that goes on after a first 0 is left to the parser
+ *   result         ...1..1....
+ */
+static inline uint64_t sure_commas(ListBlock b)
+{
+    uint64_t first_digit = b.digit & ~(b.digit << 1), long_run = b.digit;
+    for (unsigned shift = 1; shift < 16; shift *= 2)
+        long_run &= long_run << shift;
+    uint64_t wrong = ~(b.digit | b.comma | b.space) | (b.comma & ~(b.digit << 1)) |
+                     (b.space & b.digit << 1) | ((first_digit & b.zero) << 1 & b.digit) |
+                     (long_run << 1 & b.digit);
+    return b.comma & ((wrong & -wrong) - 1);
+}
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define VARIANT(name) #name, scan_##name, scan_##name##_decimals
 
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
@@ -79,10 +116,8 @@ static uint32_t mask_portable(Halves v)
 #define LOOK_UP(table, v) _mm512_shuffle_epi8(_mm512_broadcast_i32x4(LOAD_16(table)), LANES(v))
 #include "classify.inc"
 
-static const Scanner variants[] = {{"avx512", scan_avx512, true},
-                                   {"avx2", scan_avx2, true},
-                                   {"sse2", scan_sse2},
-                                   {"portable", scan_portable}};
+static const Scanner variants[] = {
+    {VARIANT(avx512), true}, {VARIANT(avx2), true}, {VARIANT(sse2)}, {VARIANT(portable)}};
 
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -100,10 +135,10 @@ static uint32_t mask_neon(int8x16_t v)
 #define ATTRIBUTES
 #include "classify.inc"
 
-static const Scanner variants[] = {{"neon", scan_neon}, {"portable", scan_portable}};
+static const Scanner variants[] = {{VARIANT(neon)}, {VARIANT(portable)}};
 
 #else
-static const Scanner variants[] = {{"portable", scan_portable}};
+static const Scanner variants[] = {{VARIANT(portable)}};
 #endif
 
 /* How many of the first variants this processor is not for. */

@@ -14,8 +14,8 @@ static void reserve(Window *w, size_t cap)
     release(w->memory);
     w->memory = memory;
     w->text = text;
-    uint64_t **const maps[] = {&w->maps.space, &w->maps.newline, &w->maps.comment, &w->maps.stop,
-                               &w->maps.lead};
+    uint64_t **const maps[] = {&w->maps.space, &w->maps.newline,   &w->maps.comment,
+                               &w->maps.blank, &w->maps.semicolon, &w->maps.edge};
     for (size_t i = 0; i < COUNT(maps); i++)
         *maps[i] = resize(w->scope, *maps[i], blocks * sizeof(uint64_t));
     w->maps.lines = resize(w->scope, w->maps.lines, blocks * sizeof(uint32_t));
@@ -31,6 +31,19 @@ static void classify_from(Window *w, size_t pos)
     w->limit = w->ended ? w->len : w->len - WINDOW_MARGIN;
 }
 
+static void apply_patches(Window *w)
+{
+    uint64_t end = w->base + w->len;
+    for (; w->patches.len && w->patches.at->span.from < end; w->patches.at++, w->patches.len--) {
+        Span span = w->patches.at->span;
+        uint64_t from = span.from > w->base ? span.from : w->base,
+                 to = span.to < end ? span.to : end;
+        memset(w->text + (from - w->base), w->patches.at->fill, (size_t)(to - from));
+        if (span.to > end)
+            return;
+    }
+}
+
 /* Reads until the window holds `wanted` bytes, or the input ends. */
 static void fill(Window *w, size_t wanted)
 {
@@ -44,6 +57,7 @@ static void fill(Window *w, size_t wanted)
         w->ended = got == 0;
         w->roomy = w->len < w->cap;
     }
+    apply_patches(w);
 }
 
 static const char *first_line_end(Str text)
@@ -54,11 +68,13 @@ static const char *first_line_end(Str text)
     return text.len && memchr(text.ptr, '\r', text.len - 1) ? "\r" : "\n";
 }
 
-void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, Findings *findings)
+void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, Patches patches,
+                 Findings *findings)
 {
     size_t count;
     *w = (Window){.line = 1,
-                  .hold = NO_HOLD,
+                  .held = UINT64_MAX,
+                  .patches = patches,
                   .scope = scope,
                   .source = source,
                   .scan = scan ? scan : scan_variants(&count),
@@ -66,6 +82,11 @@ void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, F
     fill(w, WINDOW_FIRST);
     classify_from(w, 0);
     w->line_end = first_line_end(str_first((Str){w->text, w->len}, WINDOW_FIRST));
+}
+
+void window_watch(Window *w, Watcher watcher)
+{
+    w->watchers[w->watcher_count++] = watcher;
 }
 
 static uint64_t newlines_before(const Window *w, size_t pos, size_t *block)
@@ -94,13 +115,6 @@ static uint64_t column_at(const Window *w, size_t pos, size_t start)
     return start ? count : w->column + count;
 }
 
-uint64_t window_line(const Window *w, uint64_t offset)
-{
-    size_t block;
-    uint64_t bits = newlines_before(w, (size_t)(offset - w->base), &block);
-    return w->line + w->maps.lines[block] + (uint64_t)__builtin_popcountll(bits);
-}
-
 Place window_place(const Window *w, uint64_t offset)
 {
     size_t pos = (size_t)(offset - w->base), start = line_start(w, pos);
@@ -115,7 +129,8 @@ Place window_place(const Window *w, uint64_t offset)
                    .after = {w->text + pos, min_size(after, EXCERPT_SIDE)},
                    .clipped_before = (before < pos - start),
                    .clipped_after = (after > EXCERPT_SIDE),
-                   .subject = w->subject};
+                   .subject = w->subject,
+                   .source_line = w->source_line};
 }
 
 static void discard(Window *w, size_t count)
@@ -132,16 +147,17 @@ bool window_slide(Window *w)
 {
     if (w->ended)
         return false;
-    uint64_t keep = w->hold < window_offset(w) ? w->hold : window_offset(w);
+    uint64_t keep = w->held < window_offset(w) ? w->held : window_offset(w);
     size_t first = (size_t)(keep - w->base);
     if (w->len - first > HELD_MAX + w->source->chunk) {
-        DIAGNOSE_AT(w, RULE_LIMIT_EXCEEDED, keep,
+        diagnose_at(w, RULE_LIMIT_EXCEEDED, keep,
                     "what starts here is longer than the limit of %d MiB", HELD_MAX >> 20);
-        w->findings->closed = true;
+        w->stopped = true;
     }
-    w->ended = w->findings->closed;
-    if (w->passed)
-        w->passed(w->context, keep);
+    w->stopped |= w->findings->full;
+    w->ended = w->stopped;
+    for (size_t i = 0; i < w->watcher_count; i++)
+        w->watchers[i].notify(w->watchers[i].context, keep);
     size_t classified = w->len - SCAN_OVERREAD;
     if (first >= WINDOW_MARGIN + SCAN_BLOCK) {
         discard(w, (first - WINDOW_MARGIN) / SCAN_BLOCK * SCAN_BLOCK);
@@ -160,19 +176,22 @@ void window_skip_to(Window *w, uint64_t offset)
     while (window_offset(w) < offset && window_slide(w));
 }
 
-void window_stop_at_names(Window *w)
+Finding *diagnose_at(const Window *w, Rule rule, uint64_t offset, const char *format, ...)
 {
-    if (!w->maps.names) {
-        w->maps.names = true;
-        classify_from(w, 0);
-    }
+    if (w->stopped || !findings_want(w->findings, rule, &w->subject))
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = vdiagnose(w->findings, rule, window_place(w, offset), format, arguments);
+    va_end(arguments);
+    return finding;
 }
 
 Place source_place(Scope *scope, Source *source, uint64_t offset)
 {
     Scope *reading = scope_child(scope);
     Window w;
-    window_open(&w, reading, source, NULL, &(Findings){.closed = false});
+    window_open(&w, reading, source, NULL, (Patches){0}, &(Findings){.scope = reading});
     window_skip_to(&w, offset);
     Place place = place_keep(scope, window_place(&w, window_offset(&w)));
     release(reading);

@@ -2,20 +2,23 @@
 
 bool index_symbol_offset(const ModuleIndex *index, Str name, uint64_t *offset)
 {
-    NodeId id = graph_find(index->graph, digest_of(name));
-    if (id)
-        *offset = graph_node(index->graph, id)->name.from;
-    return id != 0;
+    const NameTable *names = index->outcome.names;
+    SymbolId id = names ? symbol_find(names, digest_of(name)) : 0;
+    if (!id || !symbol_at(names, id)->declaration.line)
+        return false;
+    *offset = symbol_at(names, id)->declaration.offset;
+    return true;
 }
 
 const char *index_kernel_at(Scope *scope, const ModuleIndex *index, Str text, uint64_t offset)
 {
-    EACH (const Item, item, index->graph->items) {
-        if (!item->node || offset < item->span.from || offset >= item->span.to)
+    (void)scope, (void)text;
+    EACH (const IndexedItem, indexed, index->items) {
+        const Item *item = &indexed->item;
+        if (!item->symbol || offset < item->span.from || offset >= item->span.to)
             continue;
-        const Node *node = graph_node(index->graph, item->node);
-        Str name = {text.ptr + node->name.from, node->name.to - node->name.from};
-        return node->entry ? copy_str(scope, name) : NULL;
+        const Symbol *symbol = symbol_at(index->outcome.names, item->symbol);
+        return symbol_is(symbol, OPERAND_KERNEL) ? symbol->name : NULL;
     }
     return NULL;
 }

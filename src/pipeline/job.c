@@ -1,65 +1,62 @@
 /*
- * The module header comes first but may depend on all that follows. So a reading goes by a guess,
- * and if that was wrong the output is taken back and the module is read again. An output that
- * cannot be taken back is written only once the header is certain.
+ * The module header comes first, but may depend on all that follows. So a job plans, and then
+ * writes. Where the output can be taken back it writes already while it plans, by a guess, and is
+ * done if the guess was right, as it nearly always is.
  */
 #include "pipeline/pass.h"
 
 #include "rewrite/inject_plan.h"
+#include "rewrite/repair.h"
 
-/* A guess; with the target right, for "when"; with the version and the pragmas right; to write. */
-enum { READINGS_MAX = 5 };
-
-static void ignore(void *context, const Event *event)
-{
-    (void)context, (void)event;
-}
+/* The first may change the target, and so the rules that "when" leaves in; each may find pragmas.
+ */
+enum { PLANNING_PASSES_MAX = 3 };
 
 static Version peek_version(Scope *scope, const Job *job)
 {
     Scope *peeking = scope_child(scope);
-    Parser *parser = parser_new(peeking, job->source, NULL,
-                                findings_new(peeking, &job->setup->policy->lint), ignore, NULL);
-    parse_header(parser, false);
-    Version version = parser->header.version;
+    Findings *ignored = findings_new(peeking, &job->setup->policy->lint);
+    const Header *header =
+        parse_header(parser_new(peeking, &(ParserSetup){job->source, ignored, names_new(peeking)}));
+    Version version = header ? header->version : 0;
     release(peeking);
     return version;
 }
 
-static bool guess_may_be_wrong(Scope *scope, const Job *job)
+/* Whether the header, or a kernel's, can depend on what comes after it. */
+static bool needs_planning(Scope *scope, const Job *job)
 {
     const Policy *policy = job->setup->policy;
-    if (job->piece || job->setup->injection || policy->target || policy->kernel_targets ||
+    if (job->piece || job->setup->injection || policy->target_cause || policy->kernel_targets ||
         policy->lowest || policy->body_pragmas)
         return true;
     return policy->since && !policy->version && peek_version(scope, job) < policy->since;
+}
+
+static bool guess_is_likely(const Policy *policy)
+{
+    return !policy->lowest && !policy->lowest_target && !policy->kernel_targets;
 }
 
 static Plan first_plan(Scope *scope, const Job *job)
 {
     const Policy *policy = job->setup->policy;
     const Submodule *piece = job->piece;
-    Plan plan = {.heading = {.target = policy->target, .target_cause = policy->target_cause},
-                 .pragmas = MAP(scope, char)};
+    Plan plan = {.pragmas = MAP(scope, char)};
     if (piece) {
-        plan.heading = (ModuleTarget){.target = piece->target,
-                                      .target_cause = piece->target_cause,
-                                      .debug_cause = piece->debug_cause};
-        plan.cuts = piece->cuts;
+        plan.header = (ModuleTarget){.target = piece->target,
+                                     .target_cause = piece->target_cause,
+                                     .debug_cause = piece->debug_cause};
+        plan.edits = piece->edits;
+    } else if (policy->target) {
+        plan.header =
+            (ModuleTarget){.target = policy->target, .target_cause = policy->target_cause};
     }
     if (policy->no_debug)
-        plan.heading.debug_cause = "\"debug\"";
+        plan.header.debug_cause = "\"debug\"";
+    if (policy->repair && !job->setup->lint_input)
+        plan.patches = repair_plan(scope, job->source);
     return plan;
-}
-
-static void restart(const Job *job)
-{
-    if (job->edits)
-        job->edits->list.len = job->edits->text.len = 0;
-    if (job->log)
-        spool_clear(job->log);
-    if (job->observer.restart)
-        job->observer.restart(job->observer.context);
 }
 
 static bool same_target(const ModuleTarget *a, const ModuleTarget *b)
@@ -67,60 +64,115 @@ static bool same_target(const ModuleTarget *a, const ModuleTarget *b)
     return a->target == b->target && !a->target_cause == !b->target_cause;
 }
 
-static bool went_right(const Pass *pass)
+/* Whether the pass went by the plan that it would now make. */
+static bool was_right(const PassResult *pass)
 {
     const ModuleTarget *used = &pass->outcome.result;
-    return same_target(used, &pass->wanted) && used->version == pass->wanted.version &&
-           !pass->stale;
+    return same_target(used, &pass->header) && used->version == pass->header.version &&
+           !pass->found_pragmas;
 }
 
-static Outcome read_until_right(Scope *scope, const Job *job, Plan *plan, bool certain)
+/* Whether it judged the kernels as they will be written, so that what it learnt is final. */
+static bool saw_final_kernels(const Policy *policy, const PassResult *pass)
 {
+    return !pass->found_pragmas &&
+           (!policy->conditional || same_target(&pass->outcome.result, &pass->header));
+}
+
+/* A job, with the one pass of it that counts so far. */
+typedef struct {
+    Scope *scope;
+    const Job *job;
+    Plan plan;
+    Scope *pass_scope; /* NULL before the first */
+    PassResult pass;
+    bool wrote;
+} Passes;
+
+/* Takes back all that the last pass did, and keeps only what it learnt. */
+static void discard_pass(Passes *passes)
+{
+    const Job *job = passes->job;
+    if (passes->wrote)
+        output_rewind(job->output);
+    if (job->edits)
+        job->edits->list.len = job->edits->text.len = 0;
+    if (job->log)
+        spool_clear(job->log);
+    if (job->observer.restart)
+        job->observer.restart(job->observer.context);
+    passes->plan.header = passes->pass.header;
+    release(passes->pass_scope);
+}
+
+static void run_pass(Passes *passes, bool writes)
+{
+    if (passes->pass_scope)
+        discard_pass(passes);
+    passes->pass_scope = scope_child(passes->scope);
+    passes->wrote = writes && passes->job->output;
+    passes->pass = pass_run(passes->pass_scope, passes->job, &passes->plan, passes->wrote);
+}
+
+static bool is_done(const Passes *passes)
+{
+    const PassResult *pass = &passes->pass;
+    bool nothing_to_write = passes->wrote || !passes->job->output || pass->outcome.findings->errors;
+    return pass->hopeless || passes->job->indexing || (was_right(pass) && nothing_to_write);
+}
+
+static void make_plan(Passes *passes)
+{
+    const Job *job = passes->job;
     const Policy *policy = job->setup->policy;
-    for (int reading = 0; reading < READINGS_MAX; reading++) {
-        bool worth_a_try = reading > 0 || !(policy->lowest || policy->kernel_targets);
-        plan->writes = job->output && (certain || (worth_a_try && output_can_rewind(job->output)));
-        Scope *attempt = scope_child(scope);
-        Pass pass;
-        restart(job);
-        pass_run(&pass, attempt, job, plan);
-        const Outcome *outcome = &pass.outcome;
-        bool hopeless =
-            !pass.matcher || pass.mixed || job->survey || (!outcome->complete && reading > 0);
-        if (hopeless ||
-            (went_right(&pass) && (plan->writes || !job->output || outcome->findings->errors)))
-            return *outcome;
-        if (plan->writes && !output_can_rewind(job->output))
-            break; /* it was certain, so the input is not what it was */
-        if (plan->writes)
-            output_rewind(job->output);
-        certain =
-            !pass.stale && (!policy->conditional || same_target(&outcome->result, &pass.wanted));
-        plan->heading = pass.wanted;
-        release(attempt);
-    }
-    fail("'%s' changed while it was being read", job->source->name);
+    run_pass(passes, job->output && output_can_rewind(job->output) && guess_is_likely(policy));
+    for (int i = 1;
+         i < PLANNING_PASSES_MAX && !is_done(passes) && !saw_final_kernels(policy, &passes->pass);
+         i++)
+        run_pass(passes, false);
+}
+
+static Outcome plan_and_write(Passes *passes, bool planned)
+{
+    if (planned)
+        make_plan(passes);
+    if (!planned || !is_done(passes))
+        run_pass(passes, true);
+    /* A module that could not be read to its end has errors, whatever its header should be. */
+    if (!is_done(passes) && passes->pass.outcome.complete)
+        fail("'%s' changed while it was being read", passes->job->source->name);
+    return passes->pass.outcome;
 }
 
 Outcome job_run(Scope *scope, const Job *job)
 {
     const Injection *injection = job->setup->injection;
     Source *source = job->source;
-    bool needed_again = source->reread || job->edits;
+    bool needed_again = source->reread || job->edits || job->setup->policy->repair;
     source->reread = true;
-    bool unsure = guess_may_be_wrong(scope, job);
-    source->reread = needed_again || unsure;
+    bool planned = needs_planning(scope, job);
+    source->reread = needed_again || planned;
 
-    Plan plan = first_plan(scope, job);
+    Passes passes = {scope, job, first_plan(scope, job)};
     Findings *misfits = findings_new(scope, &job->setup->policy->lint);
     bool *injected = injection ? alloc(scope, injection->offers.len) : NULL;
     if (injection && !job->piece)
-        plan.cuts = inject_plan(scope, injection, source, injected, misfits);
+        passes.plan.edits =
+            inject_plan(scope, injection, source, passes.plan.patches, injected, misfits);
     if (misfits->errors)
         return (Outcome){.findings = misfits, .injected = injected};
-    Outcome outcome = read_until_right(scope, job, &plan, !unsure);
+    Outcome outcome = plan_and_write(&passes, planned);
     findings_merge(outcome.findings, misfits);
     outcome.injected = injected;
-    outcome.cuts = plan.cuts;
+    outcome.item_edits = passes.plan.edits;
     return outcome;
+}
+
+Strings outcome_externs(Scope *scope, const Outcome *outcome)
+{
+    Strings externs = {0};
+    for (SymbolId id = 1; outcome->names && id <= symbol_count(outcome->names); id++)
+        if (symbol_is_unresolved(symbol_at(outcome->names, id)))
+            PUSH(scope, externs) = symbol_at(outcome->names, id)->name;
+    return externs;
 }

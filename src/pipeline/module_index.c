@@ -1,143 +1,155 @@
 #include "pipeline/module_index.h"
 
-#include "isa/runtime.h"
-
-bool index_needs_linking(Scope *scope, const ModuleIndex *survey, Source *source)
+static void on_event(void *context, const Event *event, const ItemEdit *edit)
 {
-    const Graph *graph = survey->graph;
-    Buf name = {.scope = scope};
-    for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        const Node *node = graph_node(graph, id);
-        if (!node->function || node->defined || !node->last_user)
-            continue;
-        name.len = 0;
-        graph_name(graph, id, source, &name);
-        if (!is_system_call(buf_str(&name)))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the module makes indirect calls, or has tables of functions. */
-static bool has_function_pointers(const ModuleIndex *survey)
-{
-    const Graph *graph = survey->graph;
-    for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        const Node *node = graph_node(graph, id);
-        if (node->calls_indirectly)
-            return true;
-        EACH_EDGE (edge, graph, id)
-            if (!node->function && graph_node(graph, edge->to)->function)
-                return true;
-    }
-    return false;
-}
-
-static bool on_event(void *context, const Event *event, const ItemEdit *cut)
-{
-    Graph *graph = ((ModuleIndex *)context)->graph;
-    graph_event(graph, event, cut);
-    return graph->percent_names;
+    ModuleIndex *index = context;
+    if (event->kind == EVENT_ITEM)
+        PUSH(index->scope, index->items) = (IndexedItem){*event->item, edit};
 }
 
 static void on_kernel(void *context, const Kernel *kernel)
 {
-    ModuleIndex *survey = context;
-    PUSH(survey->graph->scope, survey->kernels) =
-        (IndexedKernel){survey->graph->item.node, kernel->target, kernel->wanted->target_cause};
-    if (survey->next.kernel)
-        survey->next.kernel(survey->next.context, kernel);
+    ModuleIndex *index = context;
+    const Wanted *wanted = kernel->wanted;
+    PUSH(index->scope, index->kernels) =
+        (IndexedKernel){kernel->symbol, kernel->target,
+                        wanted->target ? wanted->target_cause : NULL, wanted->allow};
+    if (index->next.kernel)
+        index->next.kernel(index->next.context, kernel);
+}
+
+/* Whether the module makes indirect calls, or has tables of functions. */
+static bool has_function_pointers(const NameTable *names)
+{
+    for (SymbolId id = 1; id <= symbol_count(names); id++)
+        if (symbol_at(names, id)->calls_indirectly)
+            return true;
+    EACH (const Edge, edge, names->edges) {
+        const Type *type = symbol_at(names, edge->to)->declaration.type;
+        if (type && type_is_function(type) &&
+            symbol_is(symbol_at(names, edge->from), OPERAND_VARIABLE))
+            return true;
+    }
+    return false;
 }
 
 ModuleIndex *index_module(Scope *scope, const Job *job)
 {
-    ModuleIndex *survey = alloc(scope, sizeof *survey);
-    survey->graph = graph_new(scope);
-    survey->next = job->observer;
+    ModuleIndex *index = alloc(scope, sizeof *index);
+    index->scope = scope;
+    index->next = job->observer;
     job->source->reread = true;
-    survey->outcome = job_run(scope, &(Job){job->setup, job->source, job->path, .survey = true,
-                                            .observer = {NULL, on_event, on_kernel, survey}});
-    survey->has_pointers = has_function_pointers(survey);
-    return survey;
+    index->outcome =
+        job_run(scope, &(Job){job->setup, job->source, job->path, .arch = job->arch,
+                              .indexing = true, .observer = {NULL, on_event, on_kernel, index}});
+    index->has_pointers = index->outcome.names && has_function_pointers(index->outcome.names);
+    return index;
 }
 
-NodeId *index_marks(Scope *scope, const ModuleIndex *survey)
+static void drop(Scope *scope, ItemEdits *edits, uint64_t from, uint64_t to)
 {
-    return alloc(scope, (survey->graph->nodes.len + 1) * sizeof(NodeId));
-}
-
-static void drop(Scope *scope, ItemEdits *cuts, uint64_t from, uint64_t to)
-{
-    ItemEdit *last = cuts->len ? &cuts->at[cuts->len - 1] : NULL;
+    ItemEdit *last = edits->len ? &edits->at[edits->len - 1] : NULL;
     if (last && !last->injected && last->old.to == from)
         last->old.to = to;
     else if (from < to)
-        PUSH(scope, *cuts) = (ItemEdit){.after = from, .old = {from, to}};
+        PUSH(scope, *edits) = (ItemEdit){.after = from, .old = {from, to}};
 }
 
-/* Injection's own cuts that bring nothing in have no item, and hold for every piece. */
-static void keep_removals(Scope *scope, ItemEdits *cuts, const ItemEdits *planned, size_t *next,
+/* Injection's own edits that bring nothing in have no item, and hold for every submodule. */
+static void keep_removals(Scope *scope, ItemEdits *edits, const ItemEdits *planned, size_t *next,
                           uint64_t before)
 {
     for (; *next < planned->len && planned->at[*next].after < before; ++*next)
         if (!planned->at[*next].injected)
-            drop(scope, cuts, planned->at[*next].after, planned->at[*next].old.to);
+            drop(scope, edits, planned->at[*next].after, planned->at[*next].old.to);
 }
 
-Submodule index_submodule(Scope *scope, const ModuleIndex *survey, const NodeId *kept,
+static bool leaves_code_out(const ModuleIndex *index, const SymbolId *kept)
+{
+    EACH (const IndexedItem, indexed, index->items)
+        if (indexed->item.defines && indexed->item.symbol && !kept[indexed->item.symbol])
+            return true;
+    return false;
+}
+
+Submodule index_submodule(Scope *scope, const ModuleIndex *index, const SymbolId *kept,
                           const Item **dropped)
 {
-    bool partial = false;
-    EACH (const Item, item, survey->graph->items)
-        partial |= item->defines && item->node && !kept[item->node];
-    Submodule piece = {0};
+    bool partial = leaves_code_out(index, kept);
+    const Item *first_dropped = NULL;
+    Submodule submodule = {0};
     size_t next = 0;
-    if (dropped)
-        *dropped = NULL;
-    EACH (const Item, item, survey->graph->items) {
-        const ItemEdit *cut = item->cut;
-        bool dangles = partial && item->describes_code,
-             keep = item->node ? kept[item->node] != 0 : !dangles;
-        keep_removals(scope, &piece.cuts, &survey->outcome.cuts, &next,
-                      cut ? cut->after : item->after);
-        if (dangles && dropped && !*dropped && item->filled)
-            *dropped = item;
+    EACH (const IndexedItem, indexed, index->items) {
+        const Item *item = &indexed->item;
+        const ItemEdit *edit = indexed->edit;
+        Span place = edit ? (Span){edit->after, edit->old.to} : (Span){item->after, item->span.to};
+        bool dangles = partial && item->describes_code;
+        bool keep = item->symbol ? kept[item->symbol] != 0 : !dangles;
+        keep_removals(scope, &submodule.edits, &index->outcome.item_edits, &next, place.from);
+        if (dangles && !first_dropped && item->has_references)
+            first_dropped = item;
         if (dangles)
-            piece.debug_cause = "dropping the debug sections";
-        if (keep && cut)
-            PUSH(scope, piece.cuts) = *cut;
+            submodule.debug_cause = "dropping the debug sections";
+        if (keep && edit)
+            PUSH(scope, submodule.edits) = *edit;
         else if (!keep)
-            drop(scope, &piece.cuts, cut ? cut->after : item->after,
-                 cut ? cut->old.to : item->span.to);
+            drop(scope, &submodule.edits, place.from, place.to);
     }
-    keep_removals(scope, &piece.cuts, &survey->outcome.cuts, &next, UINT64_MAX);
-    return piece;
+    keep_removals(scope, &submodule.edits, &index->outcome.item_edits, &next, UINT64_MAX);
+    if (dropped)
+        *dropped = first_dropped;
+    return submodule;
 }
 
-Place index_kernel_place(const ModuleIndex *survey, size_t kernel, Source *source)
+Place index_symbol_place(const ModuleIndex *index, SymbolId id, Source *source)
 {
-    return graph_place(survey->graph, survey->kernels.at[kernel].node, source);
+    const NameTable *names = index->outcome.names;
+    const Symbol *symbol = symbol_at(names, id);
+    SymbolId owner = id;
+    EACH (const Edge, edge, names->edges)
+        if (symbol->is_local && edge->to == id && owner == id)
+            owner = edge->from;
+    EACH (const IndexedItem, indexed, index->items)
+        if (indexed->edit && indexed->item.symbol == owner)
+            return indexed->edit->injected->place;
+    return source_place(index->scope, source, symbol->declaration.offset);
 }
 
-Isolation index_isolate(Scope *scope, const ModuleIndex *survey, size_t kernel)
+Place index_kernel_place(const ModuleIndex *index, size_t kernel, Source *source)
 {
-    const Graph *graph = survey->graph;
-    NodeId root = survey->kernels.at[kernel].node, *reached = index_marks(scope, survey);
-    graph_reach(scope, graph, root, reached, root);
+    return index_symbol_place(index, index->kernels.at[kernel].symbol, source);
+}
+
+bool index_needs_linking(Scope *scope, const ModuleIndex *index, Source *source)
+{
+    (void)scope, (void)source;
+    const NameTable *names = index->outcome.names;
+    for (SymbolId id = 1; id <= symbol_count(names); id++)
+        if (symbol_is_unresolved(symbol_at(names, id)) &&
+            type_is_function(symbol_at(names, id)->declaration.type))
+            return true;
+    return false;
+}
+
+Isolation index_isolate(Scope *scope, const ModuleIndex *index, size_t kernel)
+{
+    const NameTable *names = index->outcome.names;
+    SymbolId root = index->kernels.at[kernel].symbol, *reached = marks_new(scope, names);
+    mark_reached(scope, names, root, reached, root);
     Isolation isolation = {0};
     /* Debug information, and pointers to functions anywhere, change how ptxas compiles calls. */
-    bool whole = survey->outcome.debug;
-    for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        const Node *node = graph_node(graph, id);
+    bool whole = index->outcome.debug;
+    for (SymbolId id = 1; id <= symbol_count(names); id++) {
+        const Symbol *symbol = symbol_at(names, id);
         if (!reached[id])
             continue;
-        whole |= node->calls_indirectly ||
-                 (survey->has_pointers && node->function && node->defined && !node->entry);
-        isolation.sets_registers |= node->sets_registers;
+        whole |= symbol->calls_indirectly ||
+                 (index->has_pointers && symbol->defined && symbol_is(symbol, OPERAND_FUNCTION));
+        isolation.sets_registers |= symbol->sets_registers;
     }
     if (!whole) {
         isolation.alone = alloc(scope, sizeof *isolation.alone);
-        *isolation.alone = index_submodule(scope, survey, reached, NULL);
+        *isolation.alone = index_submodule(scope, index, reached, NULL);
     }
     return isolation;
 }

@@ -1,96 +1,80 @@
-/* Cuts in a pass: injected text goes through the same listener as the module around it. */
+/* Edits of whole items. Injected text is read by the same listener as the module around it. */
 #include "pipeline/pass.h"
 
+#include "rewrite/repair.h"
+
 #include <ctype.h>
+
+/* Of what is before the item on its line, findings show no more than this. */
+enum { LEAD_MAX = 128 };
 
 static const char cause[] = "\"inject\"";
 
 /* The file from the start of the item's line on, and in `*item` where the item is in that. */
-static Source *injected_source(Scope *scope, const ItemEdit *cut, Span *item)
+static Source *injected_source(Scope *scope, const ItemEdit *edit, Span *item)
 {
-    const Injected *injected = cut->injected;
+    const Injected *injected = edit->injected;
     size_t start = (size_t)injected->span.from;
-    while (start && injected->file.ptr[start - 1] != '\n')
+    while (start && injected->file.ptr[start - 1] != '\n' && injected->span.from - start < LEAD_MAX)
         start--;
     Str text = str_after(injected->file, start);
     *item = (Span){injected->span.from - start, injected->span.to - start};
-    if (cut->prototype) {
+    if (edit->prototype) {
         Buf declaration = {.scope = scope};
         buf_add(&declaration, str_first(text, (size_t)injected->prototype_end - start));
         buf_char(&declaration, ';');
         text = buf_str(&declaration);
         item->to = text.len;
     }
-    return source_memory(scope, injected->path, text);
+    Source *source = source_memory(scope, injected->path, text);
+    source->chunk = WINDOW_FIRST;
+    return source;
 }
 
-static void require(const Pass *pass, const Injected *injected, Use use)
+static Patches plan_repairs(Scope *scope, const Pass *pass, const Source *source, Span item)
 {
-    Use *noted = uses_note(&pass->validator->uses, use, (RuleSet){0});
-    if (noted)
-        noted->place = injected->place;
-}
-
-/* What the item needs without saying so itself: its file's header, and an inherited linkage. */
-static void require_surroundings(const Pass *pass, const ItemEdit *cut)
-{
-    const Injected *injected = cut->injected;
-    if (injected->version)
-        require(pass, injected,
-                (Use){USE_MODULE,
-                      str_of(format(pass->scope, "the %s module %s",
-                                    injected->target ? injected->target->name : "injected",
-                                    injected->path)),
-                      .target = injected->target, .version = injected->version});
-    if (cut->inherited)
-        require(pass, injected,
-                (Use){USE_FEATURE, .feature = &keywords[cut->inherited->linkage].feature});
+    if (!pass->job->setup->policy->repair)
+        return (Patches){0};
+    return repair_plan(
+        scope, source_memory(scope, source->name, str_first(source->memory, (size_t)item.to)));
 }
 
 /* The injected item, as the policy leaves it. */
-static Str render(Pass *pass, Scope *scope, const ItemEdit *cut)
+static Str render(const Reader *module, Scope *scope, const ItemEdit *edit)
 {
+    Pass *pass = module->pass;
+    const Injected *injected = edit->injected;
     Buf text = {.scope = scope};
-    Parser *outer_parser = pass->parser;
-    Editor *outer_editor = pass->editor, editor = {.out = buf_writer(&text)};
-    if (pass->job->log) {
-        editor.listen = outer_editor->listen;
-        editor.context = outer_editor->context;
-    }
+    Reader reader = {pass, .editor = {.out = buf_writer(&text), .context = pass}, .splice = edit};
+    if (pass->job->log)
+        reader.editor.listen = module->editor.listen;
     Span item;
-    Source *source = injected_source(scope, cut, &item);
-    Parser *parser =
-        parser_new(scope, source, pass->job->setup->scan, pass->outcome.findings, pass_event, pass);
-    parser_report_names(parser);
-    parser->thorough = true;
-    parser->newer = cut->injected->version > version_latest();
-    parser->lex.in.line = cut->injected->line;
-    window_skip_to(&parser->lex.in, item.from);
-    editor_attach(&editor, &parser->lex.in);
-
-    pass->parser = parser;
-    pass->editor = &editor;
-    pass->cut = cut;
-    pass->validator->uses.cause = cause;
-    require_surroundings(pass, cut);
-    parse_item(parser);
-    editor_copy_to(&editor, item.to);
-    pass->validator->uses.cause = NULL;
-    pass->cut = NULL;
-    pass->editor = outer_editor;
-    pass->parser = outer_parser;
+    Source *source = injected_source(scope, edit, &item);
+    reader_open(&reader, scope, source, plan_repairs(scope, pass, source, item));
+    Window *in = reader.editor.in;
+    in->line = injected->line;
+    in->column = injected->column - item.from;
+    in->cause = cause;
+    window_skip_to(in, item.from);
+    reader.editor.done = item.from;
+    if (injected->version)
+        validate_injected_header(pass->validator, injected->place, injected->version,
+                                 injected->target);
+    parse_foreign_item(reader.parser, injected->version,
+                       edit->inherited ? &edit->inherited->linkage : NULL);
+    editor_copy_to(&reader.editor, item.to);
     return buf_str(&text);
 }
 
-/* A variable's linkage comes first, and that of the one it replaces stays. */
-static Str with_linkage(Scope *scope, Str variable, Keyword own, Keyword linkage)
+/* An item's linkage comes first. What the module says of a name's visibility outlives its
+ * replacement. */
+static Str with_linkage(Scope *scope, Str item, Keyword own, Keyword linkage)
 {
     if (own == linkage)
-        return variable;
-    if (own && str_starts(variable, keyword_name(own)))
-        variable = str_trim(str_after(variable, strlen(keyword_name(own))));
-    return linkage ? str_of(format(scope, "%s %.*s", keyword_name(linkage), STR_ARG(variable)))
-                   : variable;
+        return item;
+    if (own && str_starts(item, keyword_name(own)))
+        item = str_trim(str_after(item, strlen(keyword_name(own))));
+    return linkage ? str_of(format(scope, "%s %.*s", keyword_name(linkage), STR_ARG(item))) : item;
 }
 
 static void add_lines(Buf *out, Str text, const char *line_end)
@@ -116,62 +100,62 @@ static bool is_unchanged(Scope *scope, const Window *in, Span old, Str new)
 }
 
 /* ptxas and nvlink accept the sections, which are still right about all the other functions. */
-static void check_debug_info(const Pass *pass, const ItemEdit *cut)
+static void check_debug_info(const Reader *module, const ItemEdit *edit)
 {
-    if (cut->drops_body && (pass->validator->options & 1U << OPTION_DEBUG))
-        with_help(DIAGNOSE_AT(pass->editor->in, RULE_INCOMPLETE_DEBUG_INFO, cut->old.from,
+    if (edit->drops_body && validator_has_option(module->pass->validator, OPTION_DEBUG))
+        with_help(diagnose_at(module->editor.in, RULE_INCOMPLETE_DEBUG_INFO, edit->old.from,
                               "the debug sections go on describing the '%.60s' that is replaced",
-                              cut->injected->name),
+                              edit->injected->name),
                   "in the source, only declare the function; or compile with -lineinfo");
 }
 
-static void inject(Pass *pass, const ItemEdit *cut)
+static void inject(Reader *module, const ItemEdit *edit)
 {
-    Scope *scope = scope_child(pass->scope);
-    const Window *in = pass->editor->in;
-    bool inserted = cut->old.from == cut->old.to;
+    Scope *scope = scope_child(module->pass->scope);
+    const Window *in = module->editor.in;
+    bool inserted = edit->old.from == edit->old.to;
     Buf text = {.scope = scope};
     add_lines(&text, inserted ? STR("\n\n") : STR(""), in->line_end);
-    Str item = render(pass, scope, cut);
-    if (cut->inherited && !cut->injected->prototype_end)
-        item = with_linkage(scope, item, cut->injected->linkage, cut->inherited->linkage);
+    Str item = render(module, scope, edit);
+    if (edit->inherited)
+        item = with_linkage(scope, item, edit->injected->linkage, edit->inherited->linkage);
     add_lines(&text, item, in->line_end);
     /* A prototype that ends in a name must not run into what follows. */
-    if (inserted && !isspace((unsigned char)*window_at(in, cut->old.from)))
+    if (inserted && !isspace((unsigned char)*window_at(in, edit->old.from)))
         buf_puts(&text, in->line_end);
-    if (!is_unchanged(scope, in, cut->old, buf_str(&text))) {
-        const char *name = cut->injected->name;
+    if (!is_unchanged(scope, in, edit->old, buf_str(&text))) {
+        const char *name = edit->injected->name;
         const char *new =
-            format(scope, "%s'%.60s' as in %s", cut->prototype ? "a declaration of " : "", name,
-                   cut->injected->path);
-        editor_tell(pass->editor, cut->old.from,
+            format(scope, "%s'%.60s' as in %s", edit->prototype ? "a declaration of " : "", name,
+                   edit->injected->path);
+        editor_tell(&module->editor, edit->old.from,
                     str_of(inserted ? "" : format(scope, "the module's '%.60s'", name)),
                     str_of(new), cause);
-        check_debug_info(pass, cut);
-        editor_replace(pass->editor, cut->old, buf_str(&text));
-        Edits *edits = pass->editor->edits;
+        check_debug_info(module, edit);
+        editor_replace(&module->editor, edit->old, buf_str(&text));
+        Edits *edits = module->editor.edits;
         if (edits) {
-            edits->list.at[edits->list.len - 1].origin = cut->injected->path;
-            edits->list.at[edits->list.len - 1].line = cut->injected->line;
+            edits->list.at[edits->list.len - 1].origin = edit->injected->path;
+            edits->list.at[edits->list.len - 1].line = edit->injected->line;
         }
     }
     release(scope);
 }
 
-void pass_splice(Pass *pass, const ItemEdit *cut)
+void pass_splice(Reader *module, const ItemEdit *edit)
 {
-    Window *in = pass->editor->in;
-    window_skip_to(in, cut->old.from);
-    if (window_offset(in) != cut->old.from)
+    Window *in = module->editor.in;
+    window_skip_to(in, edit->old.from);
+    if (window_offset(in) != edit->old.from)
         return; /* reading has stopped */
-    if (cut->injected) {
-        inject(pass, cut);
-        window_skip_to(in, cut->old.to);
+    if (edit->injected) {
+        inject(module, edit);
+        window_skip_to(in, edit->old.to);
         return;
     }
-    editor_replace(pass->editor, cut->old, STR(""));
-    window_skip_to(in, cut->old.to);
+    editor_replace(&module->editor, edit->old, STR(""));
+    window_skip_to(in, edit->old.to);
     /* On one line, ".address_size 64" and ".entry" would now touch. */
     if (in->pos < in->len && in->text[in->pos] == '.')
-        editor_replace(pass->editor, (Span){window_offset(in), window_offset(in)}, STR(" "));
+        editor_replace(&module->editor, (Span){window_offset(in), window_offset(in)}, STR(" "));
 }

@@ -1,25 +1,15 @@
 #include "pipeline/split.h"
 
-#include "base/escape.h"
-#include "isa/runtime.h"
-#include "pipeline/module_index.h"
-#include "rewrite/writes.h"
-
-enum { SHARED_REPORTED_MAX = 20 };
-
-/* The kernels of one target. */
-typedef struct {
-    const Target *target;
-    const char *cause;
-    NodeId *reached; /* by node: a kernel of this group that needs it, or 0 */
-} Group;
+#include "base/json_writer.h"
+#include "pipeline/split_groups.h"
 
 typedef struct {
     Scope *scope;
     const Job *job;
-    const ModuleIndex *survey;
-    VEC(Group) groups;
-    Findings *findings;
+    const char *folder, *stem;
+    ModuleIndex *index;
+    Groups groups;
+    Outcome total;
 } Split;
 
 const char *split_stem(Scope *scope, const char *path)
@@ -29,195 +19,191 @@ const char *split_stem(Scope *scope, const char *path)
     return copy_str(scope, stem.len ? stem : name);
 }
 
-static Group *group_of(Split *s, const IndexedKernel *kernel)
+static void put_piece_name(Buf *out, const Split *s, const Target *target)
 {
-    const Target *target = kernel->target;
-    const Graph *graph = s->survey->graph;
-    EACH (Group, group, s->groups)
-        if (group->target == target)
-            return group;
-    Group group = {.target = target, .reached = index_marks(s->scope, s->survey)};
-    for (NodeId id = 1; id <= graph->nodes.len; id++)
-        if (graph_node(graph, id)->unfollowed)
-            group.reached[id] = kernel->node;
-    PUSH(s->scope, s->groups) = group;
-    return &s->groups.at[s->groups.len - 1];
+    buf_puts(out, s->stem);
+    buf_char(out, '.');
+    buf_puts(out, target->name);
+    buf_puts(out, ".ptx");
 }
 
-/* The first two groups that need `node`; false if there are not two. */
-static bool is_shared(const Split *s, NodeId node, const Group *users[2])
+/* `job` says what goes into the piece. */
+static SplitFile write_piece(Split *s, Job job, const Target *target)
 {
-    size_t count = 0;
-    EACH (const Group, group, s->groups)
-        if (count < 2 && group->reached[node])
-            users[count++] = group;
-    return count == 2;
-}
-
-static bool on_event(void *writes, const Event *event, const ItemEdit *cut)
-{
-    (void)cut;
-    writes_event(writes, event);
-    return true;
-}
-
-/* Reads again just the symbols that name one of the `suspects`. */
-static const bool *find_writes(const Split *s, const bool *suspects)
-{
-    const Graph *graph = s->survey->graph;
-    NodeId *users = index_marks(s->scope, s->survey);
-    for (NodeId id = 1; id <= graph->nodes.len; id++)
-        EACH_EDGE (edge, graph, id)
-            users[id] |= suspects[edge->to];
-    Submodule piece = index_submodule(s->scope, s->survey, users, NULL);
-    Writes *writes = writes_new(s->scope, graph);
-    job_run(s->scope, &(Job){s->job->setup, s->job->source, s->job->path, .piece = &piece,
-                             .survey = true, .observer = {.event = on_event, .context = writes}});
-    return writes->written;
-}
-
-static const char *name_of(const Split *s, NodeId node)
-{
-    Buf symbol = {.scope = s->scope}, name = {.scope = s->scope};
-    graph_name(s->survey->graph, node, s->job->source, &symbol);
-    readable_name(&name, buf_text(&symbol));
-    return buf_text(&name);
-}
-
-/* What compilers make for string literals, virtual tables and constant initial values. */
-static bool is_literal(const Split *s, NodeId node)
-{
-    static const char *const prefixes[] = {
-        "__PRETTY_FUNCTION__", "__FUNCTION__", "__func__", "_ZTV", "_ZTT", "_ZTC"};
-    Buf name = {.scope = s->scope};
-    graph_name(s->survey->graph, node, s->job->source, &name);
-    bool literal = is_literal_name(buf_str(&name));
-    for (size_t i = 0; i < COUNT(prefixes); i++)
-        literal |= str_starts(buf_str(&name), prefixes[i]);
-    release(name.ptr);
-    return literal;
-}
-
-static void flag_shared(const Split *s, NodeId id, const Group *const users[2])
-{
-    bool constant = graph_node(s->survey->graph, id)->constant;
-    diagnose(
-        s->findings, constant ? RULE_SPLIT_HOST_CONSTANT : RULE_SPLIT_SHARED_STATE,
-        graph_place(s->survey->graph, id, s->job->source),
-        "the %s '%.100s' is used by '%.100s' (%s) and by '%.100s' (%s), and each would get its "
-        "own copy",
-        constant ? "uninitialised constant" : "writable variable", name_of(s, id),
-        name_of(s, users[0]->reached[id]), users[0]->target->name,
-        name_of(s, users[1]->reached[id]), users[1]->target->name);
-}
-
-static void check_shared_state(const Split *s)
-{
-    const Graph *graph = s->survey->graph;
-    const Group *users[2];
-    bool *suspects = alloc(s->scope, graph->nodes.len + 1), any = false;
-    for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        const Node *node = graph_node(graph, id);
-        bool state = node->global || (node->constant && !node->initialised);
-        suspects[id] =
-            state && is_shared(s, id, users) && !(node->initialised && is_literal(s, id));
-        any |= suspects[id] && node->initialised;
-    }
-    const bool *written = any ? find_writes(s, suspects) : NULL;
-    size_t variables = 0, constants = 0; /* apart, so that warnings never crowd out an error */
-    for (NodeId id = 1; id <= graph->nodes.len; id++) {
-        const Node *node = graph_node(graph, id);
-        if (!suspects[id] || (node->initialised && !node->managed && written && !written[id]) ||
-            !is_shared(s, id, users))
-            continue;
-        if (++*(node->constant ? &constants : &variables) <= SHARED_REPORTED_MAX)
-            flag_shared(s, id, users);
-    }
-}
-
-static SplitFile write_piece(Split *s, const Group *group, const char *path, Outcome *total)
-{
-    const Item *dropped;
-    Submodule piece = index_submodule(s->scope, s->survey, group->reached, &dropped);
-    piece.target = group->target;
-    piece.target_cause = group->cause;
-    if (dropped)
-        diagnose(s->findings, RULE_DEBUG_INFO_DROPPED,
-                 source_place(s->scope, s->job->source, dropped->span.from),
-                 "debug sections are dropped, since they describe code that the split leaves out");
+    Buf path = {.scope = s->scope};
+    buf_printf(&path, "%s/", s->folder);
+    put_piece_name(&path, s, target);
     Spool log = SPOOL(s->scope);
-    Job job = *s->job;
-    job.piece = &piece;
-    job.output = output_open(s->scope, path);
+    job.output = output_open(s->scope, buf_text(&path));
     job.log = job.log ? &log : NULL;
     if (job.edits) {
         job.edits = alloc(s->scope, sizeof *job.edits);
         job.edits->text.scope = s->scope;
     }
     Outcome outcome = job_run(s->scope, &job);
-    findings_merge(s->findings, outcome.findings);
-    usage_merge(&total->usage, &outcome.usage);
+    findings_merge(s->total.findings, outcome.findings);
+    usage_merge(&s->total.usage, &outcome.usage);
     if (job.log)
         spool_copy(&log, spool_writer(s->job->log));
-    Temp *file = s->findings->errors ? NULL : output_finish(job.output);
+    Temp *file = s->total.findings->errors ? NULL : output_finish(job.output);
     release(job.output);
-    return (SplitFile){file, group->target, job.edits};
+    return (SplitFile){file, target, job.edits};
 }
 
-static Temp *write_map(const Split *s, const char *stem, const char *path)
+static SplitFile write_group(Split *s, const Group *group)
 {
-    Output *output = output_open(s->scope, path);
-    Writer out = output_writer(output);
-    Buf line = {.scope = s->scope}, text = {.scope = s->scope};
-    out.write(out.context, STR("{\"version\": 1, \"kernels\": {"));
-    EACH (const IndexedKernel, kernel, s->survey->kernels) {
-        line.len = text.len = 0;
-        buf_puts(&line, kernel == s->survey->kernels.at ? "\n  " : ",\n  ");
-        graph_name(s->survey->graph, kernel->node, s->job->source, &text);
-        escape_json(&line, buf_str(&text));
-        buf_puts(&line, ": ");
-        text.len = 0;
-        buf_printf(&text, "%s.%s.ptx", stem, kernel->target->name);
-        escape_json(&line, buf_str(&text));
-        out.write(out.context, buf_str(&line));
+    const Item *dropped;
+    Submodule piece = index_submodule(s->scope, s->index, group->reached, &dropped);
+    piece.target = group->target;
+    piece.target_cause = group->cause;
+    if (dropped)
+        diagnose(s->total.findings, RULE_DEBUG_INFO_DROPPED,
+                 source_place(s->scope, s->job->source, dropped->span.from),
+                 "debug sections are dropped, since they describe code that the split leaves out");
+    Job job = *s->job;
+    job.piece = &piece;
+    return write_piece(s, job, group->target);
+}
+
+static SplitFile write_whole(Split *s, const Target *target)
+{
+    const Policy *policy = s->job->setup->policy;
+    Submodule whole = {s->index->outcome.item_edits, target, policy->target_cause};
+    Job job = *s->job;
+    job.piece = &whole;
+    return write_piece(s, job, target);
+}
+
+/* The map is streamed, since a module may have millions of kernels. */
+typedef struct {
+    const Split *split;
+    JsonWriter json;
+    Buf name;
+    Writer out;
+} MapWriter;
+
+static void put_piece(MapWriter *map, const char *key, const Target *target)
+{
+    map->name.len = 0;
+    put_piece_name(&map->name, map->split, target);
+    json_str(&map->json, key, buf_str(&map->name));
+}
+
+static void flush_map(MapWriter *map)
+{
+    map->out.write(map->out.context, buf_str(map->json.out));
+    map->json.out->len = 0;
+}
+
+/* With several targets for the whole module, each kernel is in a list of pieces. */
+static void put_kernels(MapWriter *map)
+{
+    const ModuleIndex *index = map->split->index;
+    const Policy *policy = map->split->job->setup->policy;
+    json_object(&map->json, "kernels");
+    EACH (const IndexedKernel, kernel, index->kernels) {
+        const char *name = symbol_at(index->outcome.names, kernel->symbol)->name;
+        json_next_line(&map->json, 2);
+        if (policy->targets.len) {
+            json_array(&map->json, name);
+            EACH (const Target *, target, policy->targets)
+                put_piece(map, NULL, *target);
+            json_end_array(&map->json);
+        } else {
+            put_piece(map, name, kernel->target);
+        }
+        flush_map(map);
     }
-    out.write(out.context, STR("\n}}\n"));
+    json_last_line(&map->json, 0);
+    json_end_object(&map->json);
+}
+
+static void put_variables(MapWriter *map)
+{
+    const Split *s = map->split;
+    const NameTable *names = s->index->outcome.names;
+    json_object(&map->json, "variables");
+    for (SymbolId id = 1; id <= symbol_count(names); id++) {
+        if (!split_duplicates(s->index, s->groups, id))
+            continue;
+        json_next_line(&map->json, 2);
+        json_array(&map->json, symbol_at(names, id)->name);
+        EACH (const Group, group, s->groups)
+            if (group->reached[id])
+                put_piece(map, NULL, group->target);
+        json_end_array(&map->json);
+        flush_map(map);
+    }
+    json_last_line(&map->json, 0);
+    json_end_object(&map->json);
+}
+
+static Temp *write_map(const Split *s)
+{
+    Output *output = output_open(s->scope, format(s->scope, "%s/%s.json", s->folder, s->stem));
+    Buf text = {.scope = s->scope};
+    MapWriter map = {s, {&text}, {.scope = s->scope}, output_writer(output)};
+    json_object(&map.json, NULL);
+    json_uint(&map.json, "version", 1);
+    put_kernels(&map);
+    put_variables(&map);
+    json_end_object(&map.json);
+    json_last_line(&map.json, 0);
+    flush_map(&map);
     return output_finish(output);
+}
+
+/* A kernel that no rule gives a target keeps the input's, or gets the lowest that the module has.
+ */
+static void settle_kernel_targets(const Split *s)
+{
+    const Policy *policy = s->job->setup->policy;
+    const Target *lowest = policy->lowest_target ? s->index->outcome.lowest_target.target : NULL;
+    EACH (IndexedKernel, kernel, s->index->kernels) {
+        if (lowest && !kernel->target_cause) {
+            kernel->target = lowest;
+            kernel->target_cause = policy->target_cause;
+        }
+        if (!kernel->target)
+            fail("cannot split '%s': its target is unknown; set \"target\" in the policy",
+                 s->job->source->name);
+    }
+}
+
+/* Each piece is validated as it is written. Of the index's findings, only those of injection's plan
+ * stay. */
+static void forget_findings(Split *s)
+{
+    const Findings *indexed = s->total.findings;
+    s->total.findings = findings_new(s->scope, indexed->lint);
+    s->total.usage = usage_new(s->scope, s->job->setup->policy);
+    EACH (const Finding, finding, indexed->list)
+        if (finding->rule == RULE_INJECT_MANGLED)
+            diagnose(s->total.findings, finding->rule, finding->place, "%s", finding->message);
 }
 
 Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files)
 {
-    Split s = {scope, job, index_module(scope, job),
-               .findings = findings_new(scope, &job->setup->policy->lint)};
-    Outcome total = s.survey->outcome;
-    if (!total.complete || (!total.input.target && total.findings->errors))
-        return total;
-    EACH (const IndexedKernel, kernel, s.survey->kernels) {
-        if (!kernel->target)
-            fail("cannot split '%s': its target is unknown; set \"target\" in the policy",
-                 job->source->name);
-        Group *group = group_of(&s, kernel);
-        group->cause = group->cause ? group->cause : kernel->target_cause;
-        graph_reach(scope, s.survey->graph, kernel->node, group->reached, kernel->node);
+    const Policy *policy = job->setup->policy;
+    Split s = {scope, job, folder, split_stem(scope, job->path), index_module(scope, job)};
+    s.total = s.index->outcome;
+    if (!s.total.complete || (!s.total.input.target && s.total.findings->errors))
+        return s.total;
+    if (policy->targets.len || s.index->kernels.len)
+        forget_findings(&s);
+    if (!policy->targets.len) {
+        settle_kernel_targets(&s);
+        s.groups = split_group(scope, job, s.index, s.total.findings);
     }
-    /* Each piece is validated as it is written; without kernels there is only the survey. */
-    if (s.groups.len) {
-        EACH (const Finding, finding, total.findings->list)
-            if (finding->rule == RULE_INJECT_MANGLED) /* only the survey plans the injection */
-                diagnose(s.findings, finding->rule, finding->place, "%s", finding->message);
-        total.findings = s.findings;
-        total.usage = usage_new(scope, job->setup->policy);
-    }
-    check_shared_state(&s);
-    const char *stem = split_stem(scope, job->path);
     EACH (const Group, group, s.groups) {
-        SplitFile piece = write_piece(
-            &s, group, format(scope, "%s/%s.%s.ptx", folder, stem, group->target->name), &total);
+        SplitFile piece = write_group(&s, group);
         PUSH(scope, *files) = piece;
     }
-    Temp *map = total.findings->errors
-                    ? NULL
-                    : write_map(&s, stem, format(scope, "%s/%s.json", folder, stem));
+    EACH (const Target *, target, policy->targets) {
+        SplitFile piece = write_whole(&s, *target);
+        PUSH(scope, *files) = piece;
+    }
+    Temp *map = s.total.findings->errors ? NULL : write_map(&s);
     PUSH(scope, *files) = (SplitFile){map, NULL};
-    return total;
+    return s.total;
 }

@@ -7,7 +7,7 @@ static bool is_writing(const Editor *editor)
            (editor->changed || !editor->only_if_changed);
 }
 
-void editor_copy_to(Editor *editor, uint64_t offset)
+static void copy_to(Editor *editor, uint64_t offset)
 {
     if (offset <= editor->done)
         return;
@@ -17,27 +17,13 @@ void editor_copy_to(Editor *editor, uint64_t offset)
     editor->done = offset;
 }
 
-static void passed(void *editor, uint64_t offset)
-{
-    editor_copy_to(editor, offset);
-}
-
-void editor_attach(Editor *editor, Window *in)
-{
-    editor->in = in;
-    editor->done = window_offset(in);
-    editor->text.scope = in->scope;
-    in->passed = passed;
-    in->context = editor;
-}
-
-void editor_replace(Editor *editor, Span old, Str new)
+static void replace(Editor *editor, Span old, Str new)
 {
     bool catch_up = editor->only_if_changed && !editor->changed;
     editor->changed = true;
     if (catch_up && is_writing(editor))
         source_copy(editor->in->source, 0, editor->done, editor->out);
-    editor_copy_to(editor, old.from);
+    copy_to(editor, old.from);
     if (is_writing(editor))
         editor->out.write(editor->out.context, new);
     editor->done = old.to;
@@ -47,6 +33,53 @@ void editor_replace(Editor *editor, Span old, Str new)
             (Edit){old, {edits->text.len, edits->text.len + new.len}};
         buf_add(&edits->text, new);
     }
+}
+
+static void tell_of_patch(const Editor *editor, const Patch *patch)
+{
+    Buf old = {.scope = editor->in->scope};
+    source_copy(editor->in->source, patch->span.from, patch->span.to, buf_writer(&old));
+    editor_tell(editor, patch->span.from, buf_str(&old), str_trim(str_of(patch->text)),
+                "\"repair\"");
+    release(old.ptr);
+}
+
+/* One inside a span that was replaced has gone with it. */
+static void make_patches_before(Editor *editor, uint64_t offset)
+{
+    Patches *patches = &editor->patches;
+    for (; patches->len && patches->at->span.from < offset; patches->at++, patches->len--) {
+        if (patches->at->span.from < editor->done)
+            continue;
+        if (editor->listen)
+            tell_of_patch(editor, patches->at);
+        replace(editor, patches->at->span, str_of(patches->at->text));
+    }
+}
+
+void editor_copy_to(Editor *editor, uint64_t offset)
+{
+    make_patches_before(editor, offset);
+    copy_to(editor, offset);
+}
+
+void editor_replace(Editor *editor, Span old, Str new)
+{
+    make_patches_before(editor, old.from);
+    replace(editor, old, new);
+}
+
+static void copy_before_slide(void *editor, uint64_t offset)
+{
+    editor_copy_to(editor, offset);
+}
+
+void editor_attach(Editor *editor, Window *in)
+{
+    editor->in = in;
+    editor->done = window_offset(in);
+    editor->text.scope = in->scope;
+    window_watch(in, (Watcher){copy_before_slide, editor});
 }
 
 static bool is_blank(char c)
@@ -75,7 +108,8 @@ void editor_delete(Editor *editor, Span span)
     while (blanks < WINDOW_MARGIN / 2 && is_blank(after[blanks]))
         blanks++;
     const char *next = after + blanks;
-    size_t line_end = next[0] == '\r' ? (next[1] == '\n' ? 2 : 1) : next[0] == '\n';
+    size_t line_end = next[0] == '\r';
+    line_end += next[line_end] == '\n';
     if (line_end)
         span = (Span){start, span.to + blanks + (first ? line_end : 0)};
     else if (first || start < span.from)

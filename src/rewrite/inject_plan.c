@@ -1,319 +1,193 @@
 #include "rewrite/inject_plan.h"
 
-#include "base/demangle.h"
-#include "parse/parser.h"
+#include "rewrite/inject_sites.h"
 
-/* An item of the module that has the name of an offer. */
+/* How far an injected symbol has got in this module. */
 typedef struct {
-    size_t item;
-    Signature signature;
-    InheritedAttrs inherited;
-    Place place;
-    bool shared; /* it declares other variables too */
-} Site;
-
-/* What becomes of one offer in this module. */
-typedef struct {
-    VEC(Site) sites;
-    const InheritedAttrs *inherited; /* from the module's own definition, or else its prototype */
-    const char *namesake;            /* the symbol of a C++ function with the same readable name */
-    bool module_defines;
+    size_t sites_seen;
     bool placing, placed;
-} Slot;
+} Progress;
+
+/* An injected symbol that waits while what it uses is put in ahead of it. */
+typedef struct {
+    size_t index;
+    Span old;
+    const Edge *next_use;
+    bool ready; /* the module has declared all that it uses so far */
+} Placement;
 
 typedef struct {
-    size_t offer;
-    NodeId node;
-    Place place;
-} Clone;
-
-typedef struct {
-    Scope *scope;
-    const Injection *injection;
+    Scope *scope, *reading;
+    const InjectionSites *sites;
     Findings *findings;
-    Parser *parser;
-    Graph *graph; /* of the module; offer i is its node i + 1 */
-    Slot *slots;
-    VEC(Clone) clones;
-    bool *declared; /* by node, in the result so far */
+    Progress *progress;
+    bool *declared; /* by SymbolId: in the result so far */
     bool *used;
-    VEC(size_t) deferred; /* offers that need something which the module declares later */
+    VEC(Placement) waiting;
+    VEC(size_t) deferred; /* symbols that need something which the module declares later */
     bool at_end;
-    ItemEdits cuts;
+    ItemEdits edits;
 } Planner;
 
-static const InjectedSymbol *offer_at(const Planner *p, size_t offer)
+static const InjectedSymbol *injected_at(const Planner *p, size_t index)
 {
-    return &p->injection->offers.at[offer];
+    return &p->sites->injection->offers.at[index];
 }
 
-static bool is_offer(const Planner *p, NodeId node)
+/* The module's symbol for what injected code refers to; 0 if it has none. */
+static SymbolId symbol_in_module(const Planner *p, const NameTable *theirs, SymbolId id)
 {
-    return node && node <= p->injection->offers.len;
+    const NameTable *names = p->sites->names;
+    SymbolId found =
+        symbol_at(theirs, id)->is_local ? 0 : symbol_find(names, symbol_digest(theirs, id));
+    return found && (is_injected(p->sites, found) || symbol_at(names, found)->declaration.type)
+               ? found
+               : 0;
 }
 
-/* A name that only a prototype inside some body declares is not the module's. */
-static NodeId module_node(const Planner *p, Digest key)
+static void add_edit(Planner *p, size_t index, const Item *item, Span old, bool prototype)
 {
-    NodeId node = graph_find(p->graph, key);
-    return node && (is_offer(p, node) || graph_node(p->graph, node)->name.to) ? node : 0;
-}
-
-/* nvcc names its private copy of f "f$1". */
-static void note_clone(Planner *p, const Event *event, Str name)
-{
-    Str stem = name;
-    while (stem.len && is_digit(stem.ptr[stem.len - 1]))
-        stem.len--;
-    if (stem.len == name.len || !str_ends(stem, "$") || is_offer(p, p->graph->item.node))
-        return;
-    size_t found = injection_find(p->injection, digest_of(str_first(stem, stem.len - 1)));
-    if (!found || !offer_at(p, found - 1)->signature.defined)
-        return;
-    Clone clone = {found - 1, p->graph->item.node,
-                   window_keep_place(event->in, event->span.from, p->scope)};
-    PUSH(p->scope, p->clones) = clone;
-}
-
-static void note_namesake(Planner *p, const char *symbol)
-{
-    if (!is_mangled(symbol))
-        return;
-    for (size_t i = 0; i < p->injection->offers.len; i++) {
-        const char *name = offer_at(p, i)->injected.name;
-        Buf bare = {.scope = p->scope};
-        if (!p->slots[i].namesake && strstr(symbol, name) && demangle(&bare, symbol, NAME_BARE) &&
-            str_is(buf_str(&bare), name))
-            p->slots[i].namesake = copy_str(p->scope, str_of(symbol));
-        release(bare.ptr);
-    }
-}
-
-static void note_site(Planner *p, const Event *event, Slot *slot)
-{
-    Site site = {.item = p->graph->items.len,
-                 .signature = signature_of(p->scope, event),
-                 .place = window_keep_place(event->in, event->span.from, p->scope)};
-    site.inherited.linkage = site.signature.linkage;
-    if (event->kind == EVENT_FUNCTION) {
-        site.inherited.tuning = function_tuning(event->function);
-        site.inherited.nounroll = function_has_pragma(event->function, event->in, "nounroll");
-    }
-    slot->module_defines |= site.signature.defined;
-    PUSH(p->scope, slot->sites) = site;
-}
-
-static void on_event(void *context, const Event *event)
-{
-    Planner *p = context;
-    NodeId sibling = p->graph->item.node;
-    graph_event(p->graph, event, NULL);
-    p->parser->thorough = p->graph->percent_names;
-    if (event->kind != EVENT_FUNCTION && event->kind != EVENT_VARIABLE)
-        return;
-    NodeId node = p->graph->item.node;
-    if (event->kind == EVENT_FUNCTION && !is_offer(p, node))
-        note_namesake(p, event->function->name);
-    if (is_offer(p, node))
-        note_site(p, event, &p->slots[node - 1]);
-    else if (event->kind == EVENT_FUNCTION && event->function->defined)
-        note_clone(p, event, str_of(event->function->name));
-    for (int i = 0; i < 2 && sibling; i++) {
-        NodeId one = i ? node : sibling;
-        if (is_offer(p, one))
-            p->slots[one - 1].sites.at[p->slots[one - 1].sites.len - 1].shared = true;
-    }
-}
-
-static void check_sites(Planner *p, size_t offer)
-{
-    const InjectedSymbol *ours = offer_at(p, offer);
-    const char *name = ours->injected.name;
-    Slot *slot = &p->slots[offer];
-    EACH (const Site, site, slot->sites) {
-        if (site->signature.defined || (!slot->inherited && site->signature.linkage != KW_EXTERN))
-            slot->inherited = &site->inherited;
-        if (!signatures_agree(&ours->signature, &site->signature))
-            with_help(diagnose(p->findings, RULE_INJECT_MISMATCH, ours->injected.place,
-                               "this is '%s', but %s:%zu has '%s'",
-                               signature_text(p->scope, &ours->signature, name), site->place.file,
-                               (size_t)site->place.line,
-                               signature_text(p->scope, &site->signature, name)),
-                      "make them agree in number, size and alignment; nvcc may change the "
-                      "signature of a function that the source defines");
-        else if (site->shared && ours->signature.defined)
-            with_help(diagnose(p->findings, RULE_INJECT_MISMATCH, site->place,
-                               "'%.60s' shares its declaration with other variables", name),
-                      "give it a declaration of its own, so that it can be replaced");
-    }
-}
-
-/* By something that stays: the body of a replaced function goes, and its calls with it. */
-static bool is_still_used(const Planner *p, NodeId node)
-{
-    for (NodeId user = 1; user <= p->graph->nodes.len; user++)
-        EACH_EDGE (edge, p->graph, user)
-            if (edge->to == node &&
-                !(is_offer(p, user) && offer_at(p, user - 1)->signature.defined))
-                return true;
-    return false;
-}
-
-static void check_clones(const Planner *p)
-{
-    EACH (const Clone, clone, p->clones)
-        if (is_still_used(p, clone->node))
-            diagnose(p->findings, RULE_INJECT_CLONE, clone->place,
-                     "this clone would go on being called instead of the injected '%.60s'",
-                     offer_at(p, clone->offer)->injected.name);
-}
-
-static void check_calls(const Planner *p)
-{
-    const Injection *injection = p->injection;
-    EACH (const InjectedCall, call, injection->calls) {
-        size_t caller =
-            call->caller ? injection_find(injection, graph_key(injection->graph, call->caller)) : 0;
-        if (caller && p->slots[caller - 1].placed && !module_node(p, call->callee))
-            with_help(diagnose(p->findings, RULE_UNDEFINED_FUNCTION, call->place,
-                               "neither the module nor an injected file declares this function"),
-                      "define it, or declare it .extern, in the injected file");
-    }
-}
-
-static void add_cut(Planner *p, size_t offer, const Item *item, Span old, bool prototype)
-{
-    Slot *slot = &p->slots[offer];
     bool drops_body = old.to > old.from && item->kind == ITEM_FUNCTION && item->defines;
-    PUSH(p->scope, p->cuts) = (ItemEdit){
-        item->after, old, &offer_at(p, offer)->injected, prototype, slot->inherited, drops_body};
-    p->declared[offer + 1] = p->used[offer] = true;
-    slot->placed |= !prototype;
+    PUSH(p->scope, p->edits) = (ItemEdit){item->after,
+                                          old,
+                                          &injected_at(p, index)->injected,
+                                          prototype,
+                                          p->sites->lists[index].inherited,
+                                          drops_body};
+    p->declared[index + 1] = p->used[index] = true;
 }
 
-static void provide(Planner *p, NodeId node, const Item *item);
-
-/* Brings in what the offer uses. Returns false if the module declares some of that only later. */
-static bool provide_uses(Planner *p, size_t offer, const Item *item)
+static void begin_placing(Planner *p, size_t index, Span old)
 {
-    bool ready = true;
-    p->slots[offer].placing = true;
-    EACH_EDGE (edge, p->injection->graph, offer_at(p, offer)->node) {
-        NodeId node = module_node(p, graph_key(p->injection->graph, edge->to));
-        provide(p, node, item);
-        ready &= !node || p->declared[node];
-    }
-    p->slots[offer].placing = false;
-    return ready || p->at_end;
+    const InjectedSymbol *symbol = injected_at(p, index);
+    p->progress[index].placing = true;
+    PUSH(p->reading, p->waiting) = (Placement){
+        index, old, edge_at(symbol->names, symbol_at(symbol->names, symbol->symbol)->edges), true};
 }
 
-/* Puts the offer in the place of `old`; or only its prototype, and the definition at the end. */
-static void place(Planner *p, size_t offer, const Item *item, Span old)
+/* Puts it in the place of `old`; or only its prototype, and the definition at the end. */
+static void finish_placing(Planner *p, Placement placement, const Item *item)
 {
-    const InjectedSymbol *ours = offer_at(p, offer);
-    bool ready = provide_uses(p, offer, item), deferred = !ready && ours->signature.function;
+    const InjectedSymbol *symbol = injected_at(p, placement.index);
+    bool ready = placement.ready || p->at_end, deferred = !ready && type_is_function(symbol->type);
     if (!ready && !deferred)
-        with_help(
-            diagnose(p->findings, RULE_INJECT_MISMATCH, ours->injected.place,
-                     "the initialiser of '%.60s' names something that the module declares only "
-                     "after it is needed",
-                     ours->injected.name),
-            "take the address inside a function instead");
+        with_help(diagnose(p->findings, RULE_INJECT_MISMATCH, symbol->injected.place,
+                           "the initialiser of '%.60s' names something that the module declares "
+                           "only after it is needed",
+                           symbol->injected.name),
+                  "take the address inside a function instead");
     if (deferred)
-        PUSH(p->scope, p->deferred) = offer;
-    add_cut(p, offer, item, old, deferred);
-    p->slots[offer].placed = true;
+        PUSH(p->reading, p->deferred) = placement.index;
+    add_edit(p, placement.index, item, placement.old, deferred);
+    p->progress[placement.index].placing = false;
+    p->progress[placement.index].placed = true;
 }
 
-/* Adds an offer that the module does not have ahead of `item`, which uses it. */
-static void provide(Planner *p, NodeId node, const Item *item)
+/* Whether it is injected, and has no place yet and none of its own in the module. */
+static bool is_missing(const Planner *p, SymbolId id)
 {
-    if (!is_offer(p, node) || p->declared[node] || p->slots[node - 1].sites.len)
-        return;
+    return is_injected(p->sites, id) && !p->declared[id] && !p->sites->lists[id - 1].sites.len;
+}
+
+/* Deals with one thing that the innermost waiting symbol uses, or starts to. */
+static void provide_use(Planner *p, Placement *user, const Item *item)
+{
+    const InjectedSymbol *symbol = injected_at(p, user->index);
+    SymbolId id = symbol_in_module(p, symbol->names, user->next_use->to);
     Span here = {item->after, item->after};
-    if (!p->slots[node - 1].placing)
-        place(p, node - 1, item, here);
-    else if (offer_at(p, node - 1)->signature.function)
-        add_cut(p, node - 1, item, here, true); /* mutual recursion */
+    bool is_itself = id == user->index + 1;
+    if (is_missing(p, id) && !p->progress[id - 1].placing) {
+        begin_placing(p, id - 1, here);
+        return;
+    }
+    if (is_missing(p, id) && !is_itself && type_is_function(injected_at(p, id - 1)->type))
+        add_edit(p, id - 1, item, here, true); /* mutual recursion */
+    user->ready &= !id || is_itself || p->declared[id];
+    user->next_use = edge_at(symbol->names, user->next_use->next);
 }
 
-static void visit_site(Planner *p, size_t offer, const Site *site, const Item *item)
+/* Places a symbol after all that it uses. A chain of uses may be far deeper than the C stack. */
+static void place(Planner *p, size_t index, const Item *item, Span old)
 {
-    const Slot *slot = &p->slots[offer];
-    const Signature *ours = &offer_at(p, offer)->signature, *theirs = &site->signature;
-    if (theirs->defined || (!slot->module_defines && !slot->placed))
-        place(p, offer, item, item->span);
-    else if (slot->placed)
-        PUSH(p->scope, p->cuts) = (ItemEdit){.after = item->after, .old = item->span};
-    else if (ours->function && ours->exact != theirs->exact)
-        add_cut(p, offer, item, item->span, true); /* ptxas wants the very same types in both */
+    begin_placing(p, index, old);
+    while (p->waiting.len) {
+        Placement *innermost = &p->waiting.at[p->waiting.len - 1];
+        if (innermost->next_use)
+            provide_use(p, innermost, item);
+        else
+            finish_placing(p, p->waiting.at[--p->waiting.len], item);
+    }
 }
 
-static void visit(Planner *p, size_t index)
+static void visit_site(Planner *p, size_t index, const Item *item)
 {
-    const Item *item = &p->graph->items.at[index];
-    NodeId node = item->node;
-    if (is_offer(p, node) && offer_at(p, node - 1)->signature.defined) {
-        EACH (const Site, site, p->slots[node - 1].sites)
-            if (site->item == index)
-                visit_site(p, node - 1, site, item);
+    const SiteList *list = &p->sites->lists[index];
+    const Site *site = &list->sites.at[p->progress[index].sites_seen++];
+    const Type *ours = injected_at(p, index)->type;
+    bool placed = p->progress[index].placed;
+    if (site->defines || (!list->module_defines && !placed))
+        place(p, index, item, item->span);
+    else if (placed)
+        PUSH(p->scope, p->edits) = (ItemEdit){.after = item->after, .old = item->span};
+    else if (type_is_function(ours) && !prototypes_agree(&ours->prototype, &site->type->prototype))
+        add_edit(p, index, item, item->span, true); /* ptxas wants the very same types in both */
+}
+
+static void visit(Planner *p, const Item *item)
+{
+    SymbolId id = item->symbol;
+    if (is_injected(p->sites, id) && injected_at(p, id - 1)->defined) {
+        if (item->kind != ITEM_ALIAS)
+            visit_site(p, id - 1, item);
     } else if (item->defines) {
-        EACH_EDGE (edge, p->graph, node) {
-            provide(p, edge->to, item);
-            p->declared[edge->to] |= item->kind == ITEM_VARIABLE && !is_offer(p, edge->to);
+        EACH_EDGE (edge, p->sites->names, id) {
+            if (is_missing(p, edge->to))
+                place(p, edge->to - 1, item, (Span){item->after, item->after});
+            p->declared[edge->to] |=
+                item->kind == ITEM_VARIABLE && !is_injected(p->sites, edge->to);
         }
     }
-    p->declared[node] = true;
+    p->declared[id] = true;
 }
 
 static void check_namesakes(const Planner *p)
 {
-    for (size_t i = 0; i < p->injection->offers.len; i++) {
-        const InjectedSymbol *offer = offer_at(p, i);
-        if (p->slots[i].namesake && !p->slots[i].placed && offer->signature.defined)
-            diagnose(p->findings, RULE_INJECT_MANGLED, offer->injected.place,
+    for (size_t i = 0; i < p->sites->injection->offers.len; i++) {
+        const InjectedSymbol *symbol = injected_at(p, i);
+        const char *namesake = p->sites->lists[i].namesake;
+        if (namesake && !p->progress[i].placed && symbol->defined)
+            diagnose(p->findings, RULE_INJECT_MANGLED, symbol->injected.place,
                      "'%.60s' is not injected: the module's symbol for it is %.200s",
-                     offer->injected.name, p->slots[i].namesake);
+                     symbol->injected.name, namesake);
     }
 }
 
 static void plan(Planner *p)
 {
-    const Graph *graph = p->graph;
-    size_t end = graph->items.len;
-    while (end && !graph->items.at[end - 1].node)
-        end--;
-    p->declared = alloc(p->scope, graph->nodes.len + 1);
-    for (size_t i = 0; i < end; i++)
-        if (graph->items.at[i].node)
-            visit(p, i);
+    Item last = {0};
+    p->declared = alloc(p->reading, (size_t)symbol_count(p->sites->names) + 1);
+    EACH (const Item, item, p->sites->items)
+        if (item->symbol) {
+            visit(p, item);
+            last.after = item->span.to;
+        }
     p->at_end = true;
-    Item last = {.after = end ? graph->items.at[end - 1].span.to : 0};
     for (size_t i = 0; i < p->deferred.len; i++)
         place(p, p->deferred.at[i], &last, (Span){last.after, last.after});
 }
 
-ItemEdits inject_plan(Scope *scope, const Injection *injection, Source *source, bool *used,
-                      Findings *findings)
+ItemEdits inject_plan(Scope *scope, const Injection *injection, Source *source, Patches patches,
+                      bool *used, Findings *findings)
 {
     Scope *reading = scope_child(scope);
-    Planner p = {scope, injection, findings, .graph = graph_new(reading)};
+    Planner p = {scope, reading,
+                 inject_find_sites(scope, reading, injection, source, patches, findings), findings,
+                 alloc(reading, injection->offers.len * sizeof(Progress))};
     p.used = used;
-    p.slots = alloc(scope, injection->offers.len * sizeof *p.slots);
-    EACH (const InjectedSymbol, offer, injection->offers)
-        graph_add(p.graph, graph_key(injection->graph, offer->node));
-    Findings *ignored = findings_new(reading, findings->lint);
-    p.parser = parser_new(reading, source, NULL, ignored, on_event, &p);
-    parser_report_names(p.parser);
-    parse_module(p.parser, false);
-    if (!p.parser->broken && !ignored->closed) {
-        for (size_t i = 0; i < injection->offers.len; i++)
-            check_sites(&p, i);
-        check_clones(&p);
+    if (p.sites) {
         plan(&p);
-        check_calls(&p);
         check_namesakes(&p);
     }
     release(reading);
-    return p.cuts;
+    return p.edits;
 }

@@ -1,81 +1,127 @@
 #include "rewrite/writes.h"
 
-static void begin_function(Writes *writes, Scope *owner)
+typedef enum { EFFECT_ESCAPES, EFFECT_READS, EFFECT_COMPUTES } Effect;
+
+/* A register or a symbol that the function names. */
+typedef struct {
+    bool escapes;     /* its value may be stored, passed on or used as the address of a write */
+    uint32_t sources; /* the newest Flow into it, counting from 1 */
+} Value;
+
+/* The value of `from` goes into a result; `next` is that result's flow before this. */
+typedef struct {
+    uint32_t from, next;
+} Flow;
+
+struct Writes {
+    Scope *scope;
+    const NameTable *names;
+    bool *written;
+    Map values;
+    VEC(Flow) flows;
+    VEC(uint32_t) escaped;  /* values whose sources do not escape yet */
+    bool returns_registers; /* then any register may be a result, and escape */
+};
+
+/* Whoever loads an address from another variable can write through it. */
+static void note_initialisers(Writes *writes)
 {
-    Scope *scope = scope_child(owner);
-    *writes = (Writes){writes->graph, writes->written, scope, MAP(scope, bool)};
+    EACH (const Edge, edge, writes->names->edges)
+        if (edge->kinds && symbol_is(symbol_at(writes->names, edge->from), OPERAND_VARIABLE))
+            writes->written[edge->to] = true;
 }
 
-Writes *writes_new(Scope *scope, const Graph *graph)
+Writes *writes_new(Scope *scope, const NameTable *names)
 {
     Writes *writes = alloc(scope, sizeof *writes);
-    writes->graph = graph;
-    writes->written = alloc(scope, graph->nodes.len + 1);
-    begin_function(writes, scope);
+    *writes =
+        (Writes){scope, names, alloc(scope, (size_t)symbol_count(names) + 1), MAP(scope, Value)};
+    note_initialisers(writes);
     return writes;
 }
 
-static Effect effect_of(Str form)
+bool writes_may_write(const Writes *writes, SymbolId variable)
 {
-    if (instruction_matches("ld|ldu|prefetch|prefetchu|setp|isspacep", form))
+    return writes->written[variable];
+}
+
+static Effect effect_of(const Instruction *instruction)
+{
+    if (instruction_matches("ld|ldu|prefetch|prefetchu|setp|isspacep", instruction->mnemonic))
         return EFFECT_READS;
-    bool computes =
-        instruction_matches("mov|cvta|cvt|add|sub|mad|mul|shl|shr|and|or|xor|selp", form);
+    /* A vector of results is rare enough not to follow. */
+    bool computes = instruction->count && instruction->operands[0].name.len &&
+                    instruction_matches("mov|cvta|cvt|add|sub|mad|mul|shl|shr|and|or|xor|selp",
+                                        instruction->mnemonic);
     return computes ? EFFECT_COMPUTES : EFFECT_ESCAPES;
 }
 
-static void note_operand(Writes *writes, Str name, bool first)
+static uint32_t value_number(Writes *writes, Str name)
 {
-    bool *escapes = map_add(&writes->names, digest_of(name), NULL);
-    uint32_t number = (uint32_t)map_number(&writes->names, escapes);
-    if (writes->effect == EFFECT_ESCAPES)
-        *escapes = true;
-    else if (writes->effect == EFFECT_COMPUTES && first && writes->result == UINT32_MAX)
-        writes->result = number;
-    else if (writes->effect == EFFECT_COMPUTES && writes->result != UINT32_MAX)
-        PUSH(writes->scope, writes->flows) = (Flow){number, writes->result};
-    /* A vector of results is rare enough not to follow. */
-    if (writes->effect == EFFECT_COMPUTES && first && writes->result != number)
-        writes->effect = EFFECT_ESCAPES;
+    return (uint32_t)map_enter(&writes->values, digest_of(name), NULL);
 }
 
-static bool *escapes(const Writes *writes, size_t number)
+static Value *value_at(const Writes *writes, size_t number)
 {
-    return map_at(&writes->names, number);
+    return map_at(&writes->values, number);
 }
 
-/* Values mostly flow forward, so going backward settles in a round or two. */
-static void end_function(Writes *writes)
+static void escape(Writes *writes, uint32_t number)
 {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t i = writes->flows.len; i--;) {
-            Flow flow = writes->flows.at[i];
-            if (*escapes(writes, flow.to) && !*escapes(writes, flow.from))
-                changed = *escapes(writes, flow.from) = true;
+    if (!value_at(writes, number)->escapes)
+        PUSH(writes->scope, writes->escaped) = number;
+    value_at(writes, number)->escapes = true;
+}
+
+/* The names among `operands` flow into `result`, or escape if that is NULL. */
+static void note_operands(Writes *writes, const Operand *operands, size_t count,
+                          const uint32_t *result)
+{
+    for (size_t i = 0; i < count; i++) {
+        note_operands(writes, operands[i].items, operands[i].count, result);
+        if (!operands[i].name.len)
+            continue;
+        uint32_t number = value_number(writes, operands[i].name);
+        if (result) {
+            PUSH(writes->scope, writes->flows) = (Flow){number, value_at(writes, *result)->sources};
+            value_at(writes, *result)->sources = (uint32_t)writes->flows.len;
+        } else {
+            escape(writes, number);
         }
     }
-    for (size_t i = 0; i < writes->names.len; i++)
-        if (*escapes(writes, i) || writes->returns_registers)
-            writes->written[graph_find(writes->graph, map_key(&writes->names, i))] = true;
-    Scope *owner = writes->scope->parent;
-    release(writes->scope);
-    begin_function(writes, owner);
+}
+
+void writes_instruction(Writes *writes, const Instruction *instruction)
+{
+    Effect effect = effect_of(instruction);
+    if (effect == EFFECT_ESCAPES)
+        note_operands(writes, instruction->operands, instruction->count, NULL);
+    if (effect == EFFECT_COMPUTES) {
+        uint32_t result = value_number(writes, instruction->operands[0].name);
+        note_operands(writes, instruction->operands + 1, instruction->count - 1, &result);
+    }
+}
+
+static void end_function(Writes *writes)
+{
+    while (writes->escaped.len) {
+        uint32_t flow = value_at(writes, writes->escaped.at[--writes->escaped.len])->sources;
+        for (; flow; flow = writes->flows.at[flow - 1].next)
+            escape(writes, writes->flows.at[flow - 1].from);
+    }
+    for (size_t i = 0; i < writes->values.len; i++)
+        if (value_at(writes, i)->escapes || writes->returns_registers)
+            writes->written[symbol_find(writes->names, map_key(&writes->values, i))] = true;
+    map_clear(&writes->values);
+    writes->flows.len = 0;
 }
 
 void writes_event(Writes *writes, const Event *event)
 {
-    if (event->kind == EVENT_OPCODE) {
-        writes->effect = effect_of(event->text);
-        writes->result = UINT32_MAX;
-    } else if (event->kind == EVENT_OPERAND) {
-        note_operand(writes, event->text, event->number == 0);
-    } else if (event->kind == EVENT_REFERENCE && event->number) {
-        /* Whoever loads the address from that other variable can write through it. */
-        writes->written[graph_find(writes->graph, digest_of(event->text))] = true;
-    } else if (event->kind == EVENT_FUNCTION) {
+    if (event->kind == EVENT_FUNCTION) {
+        const Prototype *prototype = &event->function->type->prototype;
         writes->returns_registers =
-            event->function->results && event->function->params.at[0].space == KW_REG;
+            prototype->results && prototype->params[0]->decl.space == KW_REG;
     } else if (event->kind == EVENT_BODY_END) {
         end_function(writes);
     }

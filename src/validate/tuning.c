@@ -9,15 +9,16 @@ typedef struct {
     const Directive *bound;
 } Checked;
 
-/* A finding about two directives goes to the one that the policy set, and otherwise to the first.
- */
+/* A finding about two directives goes to the one that the policy set last, or else to the first. */
 static const Directive *blame(const Directive *first, const Directive *second)
 {
-    return !first->cause && second && second->cause ? second : first;
+    if (!second || !second->cause)
+        return first;
+    return !first->cause || cause_is_later(second->cause, first->cause) ? second : first;
 }
 
 #define DIAGNOSE_DIRECTIVE(c, rule, directive, ...) \
-    with_cause(DIAGNOSE_AT((c)->in, rule, (directive)->span.from, __VA_ARGS__), (directive)->cause)
+    with_cause(diagnose_at((c)->in, rule, (directive)->span.from, __VA_ARGS__), (directive)->cause)
 
 /* ptxas refuses a bad value even in a copy that does not count. */
 static void check_values(const Checked *c, const Function *function)
@@ -29,7 +30,7 @@ static void check_values(const Checked *c, const Function *function)
             uint32_t value = directive->setting.value[i];
             if (value <= most && (value || !info->positive))
                 continue;
-            with_help(DIAGNOSE_AT(c->in, RULE_INVALID_VALUE, directive->span.from,
+            with_help(diagnose_at(c->in, RULE_INVALID_VALUE, directive->span.from,
                                   "%s cannot be %u", info->feature.name, value),
                       "use a value from %d to %u, or remove the directive", info->positive,
                       info->settable ? info->settable : most);
@@ -62,9 +63,9 @@ static void check_conflicts(const Checked *c, const Function *function)
         if (directive != c->of[keyword] || !c->of[rival] || c->of[rival] > directive)
             continue;
         const Directive *blamed = blame(directive, c->of[rival]);
-        Keyword other = blamed->cause     ? keywords[blamed->setting.keyword].excludes
-                        : rival < keyword ? rival
-                                          : keyword;
+        Keyword other = rival < keyword ? rival : keyword;
+        if (blamed->cause)
+            other = keywords[blamed->setting.keyword].excludes;
         with_help(DIAGNOSE_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, blamed,
                                      "%s and %s cannot both be given", keyword_name(rival),
                                      keyword_name(keyword)),
@@ -77,7 +78,7 @@ static void check_conflicts(const Checked *c, const Function *function)
             DIAGNOSE_DIRECTIVE(c, RULE_CONFLICTING_DIRECTIVES, clusters,
                                ".blocksareclusters needs both .reqntid and .reqnctapercluster"),
             "add what is missing, or remove .blocksareclusters");
-    if (c->of[KW_NORETURN] && function->results)
+    if (c->of[KW_NORETURN] && function->type->prototype.results)
         with_help(DIAGNOSE_DIRECTIVE(c, RULE_INVALID_DECLARATION, c->of[KW_NORETURN],
                                      ".noreturn on a function with a result"),
                   "remove .noreturn or the result");
@@ -106,7 +107,7 @@ static void check_block(const Checked *c, const Function *function)
                                    "ptxas ignores .minnctapersm without .maxntid or .reqntid"),
                 "add a thread bound, or cap the registers with .maxnreg instead");
         if (findings_want(c->in->findings, RULE_MISSING_BOUNDS, &c->in->subject))
-            DIAGNOSE_AT(c->in, RULE_MISSING_BOUNDS, function->name_span.from,
+            diagnose_at(c->in, RULE_MISSING_BOUNDS, function->name_span.from,
                         "there is no .maxntid or .reqntid");
         return;
     }
@@ -138,7 +139,7 @@ static void check_blocks_per_sm(const Checked *c, const Target *arch, Cap cap)
                   "use .minnctapersm %u or less for this architecture", cap.blocks_max);
 }
 
-static void check_registers(const Checked *c, const Target *arch, Cap cap)
+static void check_maxnreg(const Checked *c, const Target *arch, Cap cap)
 {
     const Directive *maxnreg = c->of[KW_MAXNREG];
     unsigned asked = maxnreg->setting.value[0], fewest = arch->chip.min_registers;
@@ -184,47 +185,19 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
         Cap cap = cap_of(tuning, &(*arch)->chip);
         check_blocks_per_sm(&c, *arch, cap);
         if (c.of[KW_MAXNREG] && tuning_value(tuning, KW_MAXNREG))
-            check_registers(&c, *arch, cap);
+            check_maxnreg(&c, *arch, cap);
     }
 }
 
-/* Whether every block that `bound` admits is admitted by `old` too. */
-static bool is_within(const Setting *bound, const Setting *old)
+const char *tuning_cap_cause(const Function *function, Cap cap)
 {
-    if (old->keyword == KW_REQNTID)
-        return bound && (setting_equal(bound, old) ||
-                         (setting_product(bound) == 1 && setting_product(old) == 1));
-    return setting_product(old) >= BLOCK_THREADS_MAX ||
-           (bound && setting_product(bound) <= setting_product(old));
-}
-
-void tuning_check_loosened(const Window *in, const Function *input, const Tuning *before,
-                           const Tuning *after, const char *cause)
-{
-    const Setting *bound = tuning_bound(after), *old = tuning_bound(before);
-    if (!old || !setting_product(old) || is_within(bound, old))
-        return;
-    uint64_t at = input->name_span.from;
-    EACH (const Directive, directive, input->directives)
-        at = directive->setting.keyword == old->keyword ? directive->span.from : at;
-    Scope *scope = scope_child(in->scope);
-    Finding *finding = DIAGNOSE_AT(
-        in, RULE_LOOSENED_BOUND, at,
-        "%s admits launches that %s forbade, and the compiler may have relied on that bound",
-        bound ? setting_text(scope, bound) : "removing the bound", setting_text(scope, old));
-    release(scope);
-    with_help(with_cause(finding, cause),
-              "change the bound in the source, or add \"if_absent\": true to the rule; if the "
-              "code is safe for such blocks, add \"allow\": [\"loosened-bound\"]");
-}
-
-const char *tuning_cap_cause(const Function *function)
-{
-    EACH (const Directive, directive, function->directives) {
-        Keyword keyword = directive->setting.keyword;
-        if (directive->cause && (keyword == KW_MAXNREG || keyword == KW_MINNCTAPERSM ||
-                                 keyword == KW_MAXNTID || keyword == KW_REQNTID))
-            return directive->cause;
-    }
-    return NULL;
+    const Directive *of[DIRECTIVE_END] = {0};
+    EACH (const Directive, directive, function->directives)
+        of[directive->setting.keyword] = directive;
+    const Directive *bound = of[KW_REQNTID] ? of[KW_REQNTID] : of[KW_MAXNTID];
+    if (cap.registers == REGISTERS_MAX)
+        return NULL;
+    if (of[KW_MAXNREG] && (cap.registers < cap.implied || !cap.blocks_honoured))
+        return of[KW_MAXNREG]->cause;
+    return (cap.blocks_honoured ? blame(of[KW_MINNCTAPERSM], bound) : bound)->cause;
 }

@@ -35,12 +35,12 @@ static void check_diff(Scope *scope, const Setup *setup, Str input, bool changed
 static void check_piece(Scope *scope, const Setup *setup, Str input)
 {
     Job job = {setup, source_memory(scope, "in.ptx", input), "in.ptx"};
-    const ModuleIndex *survey = index_module(scope, &job);
-    if (!survey->outcome.complete || !survey->kernels.len)
+    const ModuleIndex *index = index_module(scope, &job);
+    if (!index->outcome.complete || !index->kernels.len)
         return;
-    NodeId *kept = index_marks(scope, survey);
-    graph_reach(scope, survey->graph, survey->kernels.at[0].node, kept, 1);
-    Submodule piece = index_submodule(scope, survey, kept, NULL);
+    SymbolId *kept = marks_new(scope, index->outcome.names);
+    mark_reached(scope, index->outcome.names, index->kernels.at[0].symbol, kept, 1);
+    Submodule piece = index_submodule(scope, index, kept, NULL);
     job.piece = &piece;
     Outcome outcome = job_run(scope, &job);
     require(outcome.complete && outcome.kernels > 0, "a piece parses, and has its kernel");
@@ -53,12 +53,14 @@ void fuzz_one(Scope *scope, Str input)
         setup.injection =
             injection_load(scope, setup.policy->inject, findings_new(scope, &setup.policy->lint));
     Str text = input.len % 3 ? padded(scope, input) : input;
-    Rewritten slow = rewrite_text(scope, setup, text, (Manner){.thorough = true});
+    Rewritten slow = rewrite_text(scope, setup, text, (Manner){.uncached = true});
     Rewritten fast = rewrite_text(scope, setup, text, (Manner){.chunk = 16 + input.len % 200});
+    require(str_equal(slow.text, fast.text), "the cache gives the same text");
+    require(str_equal(slow.findings, fast.findings), "the cache gives the same findings");
+    require(slow.outcome.lowest_target.target == fast.outcome.lowest_target.target,
+            "the cache gives the same lowest target");
     if (slow.outcome.findings->errors)
-        return; /* in operands, guards and labels, the fast path lets more pass */
-    require(str_equal(slow.text, fast.text), "the fast path gives the same text");
-    require(str_equal(slow.findings, fast.findings), "the fast path gives the same findings");
+        return;
     Rewritten twice = rewrite_text(scope, setup, fast.text, (Manner){0});
     require(str_equal(twice.text, fast.text), "twice is once");
     check_diff(scope, &setup, text, fast.outcome.changed);

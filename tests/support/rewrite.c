@@ -7,21 +7,16 @@ const Policy *policy_of(Scope *scope, const char *json)
     return policy;
 }
 
-static bool be_thorough(void *context, const Event *event, const ItemEdit *cut)
-{
-    (void)context, (void)event, (void)cut;
-    return true;
-}
-
 static Str list_findings(Scope *scope, Findings *findings)
 {
     Buf list = {.scope = scope};
     findings_sort(findings);
     EACH (const Finding, finding, findings->list) {
         const Place *place = &finding->place;
-        buf_printf(&list, "%zu:%zu: %s: %s | %.*s^%.*s\n", (size_t)place->line,
+        buf_printf(&list, "%zu:%zu: %s: %s | %s | %s | %.*s^%.*s\n", (size_t)place->line,
                    (size_t)place->column, rules[finding->rule].name, finding->message,
-                   STR_ARG(place->before), STR_ARG(place->after));
+                   finding->help, finding->note ? finding->note : "", STR_ARG(place->before),
+                   STR_ARG(place->after));
     }
     return (Str){buf_text(&list), list.len};
 }
@@ -30,9 +25,10 @@ Rewritten rewrite_text(Scope *scope, Setup setup, Str text, Manner manner)
 {
     Temp *file = temp_file(scope, ".ptx");
     setup.scan = manner.scan;
+    setup.uncached = manner.uncached;
+    setup.finds_lowest = true;
     Job job = {&setup, source_memory(scope, "in.ptx", text), "in.ptx", output_into(scope, file)};
     job.source->chunk = manner.chunk ? manner.chunk : job.source->chunk;
-    job.observer.event = manner.thorough ? be_thorough : NULL;
     Rewritten result = {job_run(scope, &job), STR("")};
     if (!result.outcome.findings->errors)
         result.text = file_read(scope, output_finish(job.output)->path, 1 << 30);

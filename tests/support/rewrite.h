@@ -8,7 +8,7 @@
 typedef struct {
     const Scanner *scan;
     size_t chunk;
-    bool thorough;
+    bool uncached;
 } Manner;
 
 typedef struct {

@@ -85,7 +85,7 @@ static void read_size_does_not_matter(Scope *scope, Str text)
 static void scanner_does_not_matter(Scope *scope, Str text)
 {
     Setup setup = {policy_of(scope, policy_text)};
-    Rewritten slow = rewrite_text(scope, setup, text, (Manner){.thorough = true});
+    Rewritten slow = rewrite_text(scope, setup, text, (Manner){.uncached = true});
     size_t count;
     const Scanner *variants = scan_variants(&count);
     for (size_t i = 0; i < count; i++)

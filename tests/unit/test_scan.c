@@ -6,7 +6,8 @@
 enum { BLOCKS = 6, SIZE = BLOCKS * SCAN_BLOCK, ROUNDS = 4000 };
 
 typedef struct {
-    uint64_t space[BLOCKS], newline[BLOCKS], comment[BLOCKS], stop[BLOCKS], lead[BLOCKS];
+    uint64_t space[BLOCKS], newline[BLOCKS], comment[BLOCKS], blank[BLOCKS], semicolon[BLOCKS],
+        edge[BLOCKS];
     uint32_t lines[BLOCKS + 1];
     bool odd;
 } Classes;
@@ -16,33 +17,23 @@ static bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
-static bool is_stop(const char *text, size_t i, bool names)
+static void model(const char *text, Classes *c)
 {
-    unsigned char c = (unsigned char)text[i];
-    bool follows_word = i && (is_word(text[i - 1]) || is_one_of(text[i - 1], ".%:"));
-    if (names && is_word(text[i]) && !is_digit(text[i]) && !follows_word)
-        return true;
-    if (c == '%')
-        return (signed char)text[i + 3] >= '_' || (names && text[i + 2] == 'm');
-    return c > 'z' || (c < ' ' && !is_one_of(text[i], "\t\r\n")) || is_one_of(text[i], ";/\"#");
-}
-
-static void model(const char *text, bool names, Classes *c)
-{
-    bool in_lead_word = false, in_comment = false;
+    bool in_word = false, in_comment = false;
     for (size_t i = 0, block = 0; i < SIZE; block = ++i / SCAN_BLOCK) {
         uint64_t bit = (uint64_t)1 << i % SCAN_BLOCK;
         bool space = is_one_of(text[i], " \t\r\n");
         bool odd = text[i] == 0 || (text[i] & 0x80);
         in_comment =
             text[i] != '\n' && !odd && (in_comment || (text[i] == '/' && text[i + 1] == '/'));
-        in_lead_word =
-            !space && !is_stop(text, i, false) && (in_lead_word || is_one_of(text[i], "@$"));
+        bool word = is_word(text[i]) || is_one_of(text[i], ".%");
         c->space[block] |= space ? bit : 0;
         c->newline[block] |= text[i] == '\n' ? bit : 0;
         c->comment[block] |= in_comment ? bit : 0;
-        c->stop[block] |= !in_comment && is_stop(text, i, names) ? bit : 0;
-        c->lead[block] |= space || in_comment || in_lead_word ? bit : 0;
+        c->blank[block] |= space || in_comment ? bit : 0;
+        c->semicolon[block] |= text[i] == ';' && !in_comment ? bit : 0;
+        c->edge[block] |= word != in_word ? bit : 0;
+        in_word = word;
         c->lines[block + 1] = c->lines[block] + (uint32_t)__builtin_popcountll(c->newline[block]);
         c->odd |= odd;
     }
@@ -76,16 +67,55 @@ TEST(variants_agree_with_the_model)
             memset(&expected, 0, sizeof expected);
             memset(&actual, 0, sizeof actual);
             fill(text, &seed);
-            Bitmaps maps = {actual.space, actual.newline, actual.comment, actual.stop,
-                            actual.lead,  actual.lines,   round % 2};
+            Bitmaps maps = {actual.space,     actual.newline, actual.comment, actual.blank,
+                            actual.semicolon, actual.edge,    actual.lines};
             size_t middle =
                 random_below(&seed, BLOCKS + 1); /* state must carry over between calls */
             variant->classify(text, 0, middle, &maps);
             variant->classify(text, middle, BLOCKS, &maps);
             actual.odd = maps.odd;
-            model(text, maps.names, &expected);
+            model(text, &expected);
             assert_memory_equal(&actual, &expected, sizeof expected);
         }
+    }
+}
+
+/* The commas in `text`, if it is all numbers that the scanner may skip, each with its comma. */
+static uint64_t count_decimals(Str text)
+{
+    uint64_t count = 0;
+    for (; text.len; count++) {
+        while (is_one_of(text.ptr[0], " \t\r\n"))
+            text = str_after(text, 1);
+        size_t digits = strspn(text.ptr, "0123456789");
+        assert_true(digits >= 1 && digits <= 16 && digits < text.len);
+        assert_true(text.ptr[digits] == ',' && (text.ptr[0] != '0' || digits == 1));
+        text = str_after(text, digits + 1);
+    }
+    return count;
+}
+
+TEST(only_whole_decimals_are_skipped)
+{
+    static const char *const good[] = {"0, ", "255,", "\n\t10,", "1234567890123456, "};
+    static const char *const bad[] = {"089, ", "1 2, ", ",", "12345678901234567,", "-1,", "1 ,"};
+    size_t count;
+    const Scanner *variants = scan_variants(&count);
+    uint64_t seed = 1;
+    for (int round = 0; round < ROUNDS; round++) {
+        Buf list = {.scope = scope};
+        size_t good_len = random_below(&seed, 200);
+        while (list.len < good_len)
+            buf_puts(&list, good[random_below(&seed, COUNT(good))]);
+        good_len = list.len;
+        buf_puts(&list, bad[random_below(&seed, COUNT(bad))]);
+        while (list.len < SIZE)
+            buf_puts(&list, good[0]);
+        uint64_t commas = 0;
+        size_t len = variants[(size_t)round % count].skip_decimals(buf_text(&list), SIZE, &commas);
+        assert_true(len <= good_len && len + 1 >= good_len);
+        assert_int_equal(commas, count_decimals((Str){list.ptr, len}));
+        release(list.ptr);
     }
 }
 
@@ -103,6 +133,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(variants_agree_with_the_model),
+        cmocka_unit_test(only_whole_decimals_are_skipped),
         cmocka_unit_test(searches_cross_words_and_stop_at_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,101 @@
+/* The names of one function: parameters, registers, variables and labels, in nested blocks. */
+#ifndef NAMES_LOCALS_H
+#define NAMES_LOCALS_H
+
+#include "names/type.h"
+
+/* A symbol of the module. It counts from 1; 0 is none. */
+typedef uint32_t SymbolId;
+
+/* What a name was declared as, and where. */
+typedef struct {
+    const Type *type; /* NULL: it is not declared */
+    uint64_t offset, line;
+    SymbolId symbol; /* if it is, or has, a symbol of the module */
+    bool is_range;   /* NAME<count>, which declares NAME0 to NAME(count - 1) */
+    uint32_t count;
+} Declaration;
+
+/* A name, taken apart once for all the tables that it is looked up in. */
+typedef struct {
+    Str text;
+    Digest digest;
+} Name;
+
+static inline Name name_from(Str text)
+{
+    return (Name){text, digest_of(text)};
+}
+
+/* Splits "%r12" into "%r" and 12. Returns false if the name does not end in a digit. */
+bool name_split(Str text, Str *prefix, uint32_t *index);
+
+/*
+ * The innermost ranges, for a look-up in a few instructions. A short name is read as a big-endian
+ * integer, so that its digits are the low bytes and compare as their number does:
+ *
+ *   %rd<120> gives   prefix 0x257264 ("%rd")   limit 0x313230 ("120")
+ *   %rd97     has    prefix 0x257264           digits  0x3937 ("97"), which is below the limit
+ *
+ * A decimal integer is a name with no prefix, and has the first slot.
+ */
+typedef struct {
+    uint64_t prefix, limit;
+    uint64_t type_number;
+} RangeSlot;
+
+enum { RANGE_SLOT_BITS = 7 };
+
+static inline size_t range_slot_of(uint64_t prefix)
+{
+    return prefix * 0x9e3779b97f4a7c15 >> (64 - RANGE_SLOT_BITS);
+}
+
+typedef struct {
+    Declaration declaration;
+    uint32_t spelling;
+    uint32_t hides;  /* the local of the same spelling in an outer block, counting from 1 */
+    bool has_hiders; /* of a range: one of its names is declared again further in */
+} Local;
+
+/* A use of a name that is not declared yet, and so has to be a label further down. */
+typedef struct {
+    uint64_t offset;
+    uint32_t spelling;
+    uint32_t earlier; /* the unresolved use of that name before this one, counting from 1 */
+    bool resolved;
+} ForwardUse;
+
+typedef struct {
+    size_t first_local;
+    uint64_t offset;
+} Block;
+
+typedef struct {
+    Scope *scope;
+    Map spellings; /* each distinct name, with its innermost declarations */
+    Buf text;      /* of the spellings */
+    VEC(Local) stack;
+    VEC(Block) blocks;
+    VEC(ForwardUse) forward;
+    /* A bit for the first byte of each range, and of each other name that ends in a digit. */
+    uint64_t range_initials, numbered_initials;
+    RangeSlot ranges[1 << RANGE_SLOT_BITS];
+} Locals;
+
+void locals_init(Locals *locals, Scope *scope);
+void locals_open_block(Locals *locals, uint64_t offset);
+/* Closing the outermost block ends the function, and drops its forward uses. */
+void locals_close_block(Locals *locals);
+/* If the innermost block has the name already, adds nothing and returns that declaration. */
+const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration);
+/* The result holds until the next declaration. NULL if no open block declares the name. */
+const Declaration *locals_find(const Locals *locals, Name name);
+/* The innermost range with this prefix, or NULL. */
+const Declaration *locals_find_range(const Locals *locals, Str prefix);
+void locals_use_forward(Locals *locals, Name name, uint64_t offset);
+const char *locals_spelling(const Locals *locals, uint32_t spelling);
+/* Offers each name that is in scope, other than ranges. */
+void locals_offer(const Locals *locals, Nearest *nearest);
+
+#endif

@@ -1,0 +1,56 @@
+/* What a name stands for. Types are interned, so two are equal exactly if their addresses are. */
+#ifndef NAMES_TYPE_H
+#define NAMES_TYPE_H
+
+#include "base/map.h"
+#include "isa/operand.h"
+
+typedef struct Type Type;
+
+typedef struct {
+    const Type *const *params; /* the results, and then the parameters */
+    size_t count, results;
+    Setting directives[3]; /* .noreturn, .abi_preserve and .abi_preserve_control */
+} Prototype;
+
+struct Type {
+    OperandKind kind;    /* of an operand that names it */
+    uint32_t number;     /* different for each type of one TypeTable */
+    VarDecl decl;        /* of a register or a variable */
+    Prototype prototype; /* of a function, a kernel, .callprototype or .calltargets */
+};
+
+/* A kind that needs no more description, such as a label or an integer, is its own number. */
+enum { FIRST_INTERNED_TYPE = OPERAND_ELEMENT + 1 };
+
+extern const Type label_type, branch_targets_type;
+
+/* Start from TYPE_TABLE(). */
+typedef struct {
+    Map types;
+    Buf key;
+} TypeTable;
+
+#define TYPE_TABLE(owner) ((TypeTable){MAP(owner, const Type *), {.scope = (owner)}})
+
+const Type *type_of_variable(TypeTable *table, const VarDecl *decl);
+/* Each special register has a type of its own, since each has its own uses and gates. */
+const Type *type_of_special(TypeTable *table, Str name, const VarDecl *decl);
+const Type *type_of_function(TypeTable *table, OperandKind kind, const Prototype *prototype);
+
+/* Whether ptxas takes the two for declarations of one function. */
+bool prototypes_agree(const Prototype *a, const Prototype *b);
+/* Whether ptxas lets `actual` be passed for, or receive, the parameter `formal`. */
+bool argument_fits(const VarDecl *actual, const VarDecl *formal);
+
+/* Appends ".param .align 8 .b8[16]". */
+void decl_put(Buf *out, const VarDecl *decl);
+/* A variable or a function as PTX, without the names of parameters. */
+const char *type_text(Scope *scope, const Type *type, Str name);
+
+static inline bool type_is_function(const Type *type)
+{
+    return type->kind == OPERAND_FUNCTION || type->kind == OPERAND_KERNEL;
+}
+
+#endif

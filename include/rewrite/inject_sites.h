@@ -1,0 +1,44 @@
+/* Where a module declares or defines what is injected, and whether the two agree. */
+#ifndef REWRITE_INJECT_SITES_H
+#define REWRITE_INJECT_SITES_H
+
+#include "parse/event.h"
+#include "rewrite/inject_load.h"
+
+/* An item of the module that has the name of an injected symbol. */
+typedef struct {
+    const Type *type;
+    bool defines;
+    bool several; /* it declares other variables too */
+    InheritedAttrs inherited;
+    Place place;
+} Site;
+
+typedef struct {
+    VEC(Site) sites;                 /* in the order of the module */
+    const InheritedAttrs *inherited; /* from the module's own definition, or else its prototype */
+    const char *namesake;            /* the symbol of a C++ function with the same readable name */
+    bool module_defines;
+} SiteList;
+
+/* Injected symbol i is symbol i + 1 of `names`, whether the module declares it or not. */
+typedef struct {
+    const Injection *injection;
+    NameTable *names;
+    VEC(Item) items;
+    SiteList *lists; /* for each injected symbol */
+} InjectionSites;
+
+static inline bool is_injected(const InjectionSites *sites, SymbolId id)
+{
+    return id && id <= sites->injection->offers.len;
+}
+
+/*
+ * Reads all of `source`, and reports misfits. Returns NULL if it cannot be parsed. The sites
+ * belong to `scope`, and the rest to `reading`.
+ */
+InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection *injection,
+                                  Source *source, Patches patches, Findings *findings);
+
+#endif

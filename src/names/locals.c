@@ -1,0 +1,268 @@
+#include "names/locals.h"
+
+enum {
+    /* Functions mostly use the same names, so spellings are kept until there are this many. */
+    SPELLINGS_KEPT = 512,
+    TEXT_KEPT = 32 << 10,
+    /* A range is compared with at most this many names that its block declared before it. */
+    OVERLAPS_SOUGHT = 1024,
+};
+
+/* Its locals and its forward use count from 1. */
+typedef struct {
+    size_t text;
+    uint32_t plain, range, forward;
+} Spelling;
+
+void locals_init(Locals *locals, Scope *scope)
+{
+    locals->scope = locals->text.scope = scope;
+    locals->spellings = MAP(scope, Spelling);
+    locals->ranges[0] = (RangeSlot){.limit = UINT64_MAX, .type_number = OPERAND_INTEGER};
+}
+
+/* Like ptxas, this lets the index have leading zeros, and takes it modulo 2^32. */
+bool name_split(Str text, Str *prefix, uint32_t *index)
+{
+    *prefix = text;
+    while (prefix->len && is_digit(text.ptr[prefix->len - 1]))
+        prefix->len--;
+    *index = 0;
+    for (size_t i = prefix->len; i < text.len; i++)
+        *index = *index * 10 + (uint32_t)(text.ptr[i] - '0');
+    return prefix->len < text.len;
+}
+
+static uint64_t initial_bit(Str text)
+{
+    return (uint64_t)1 << (text.ptr[0] & 63);
+}
+
+static Spelling *spelling_at(const Locals *locals, uint32_t number)
+{
+    return map_at(&locals->spellings, number);
+}
+
+const char *locals_spelling(const Locals *locals, uint32_t spelling)
+{
+    return locals->text.ptr + spelling_at(locals, spelling)->text;
+}
+
+static uint32_t add_spelling(Locals *locals, Name name)
+{
+    bool added;
+    size_t number = map_enter(&locals->spellings, name.digest, &added);
+    if (added) {
+        spelling_at(locals, (uint32_t)number)->text = locals->text.len;
+        buf_add(&locals->text, name.text);
+        buf_char(&locals->text, '\0');
+    }
+    return (uint32_t)number;
+}
+
+static Local *local_at(const Locals *locals, uint32_t number)
+{
+    return &locals->stack.at[number - 1];
+}
+
+static uint32_t innermost_range(const Locals *locals, Str prefix)
+{
+    const Spelling *spelling = map_find(&locals->spellings, digest_of(prefix));
+    return spelling ? spelling->range : 0;
+}
+
+/* The innermost range that declares `text`, or 0. */
+static uint32_t range_with(const Locals *locals, Str text)
+{
+    Str prefix;
+    uint32_t index;
+    if (!(locals->range_initials & initial_bit(text)) || !name_split(text, &prefix, &index))
+        return 0;
+    uint32_t range = innermost_range(locals, prefix);
+    while (range && index >= local_at(locals, range)->declaration.count)
+        range = local_at(locals, range)->hides;
+    return range;
+}
+
+static uint64_t decimal_as_bytes(uint32_t number)
+{
+    enum { LARGEST = 9999999 }; /* more digits leave no room for a prefix */
+    uint64_t bytes = 0;
+    unsigned shift = 0;
+    for (uint32_t rest = number < LARGEST ? number : LARGEST; rest; rest /= 10, shift += 8)
+        bytes |= (uint64_t)('0' + rest % 10) << shift;
+    return bytes;
+}
+
+/* Makes the slot for a prefix describe its innermost range, or nothing. */
+static void update_slot(Locals *locals, uint32_t spelling)
+{
+    uint64_t prefix = 0;
+    const char *text = locals_spelling(locals, spelling);
+    for (size_t i = 0; text[i]; i++) {
+        if (i == sizeof prefix - 1)
+            return;
+        prefix = prefix << 8 | (unsigned char)text[i];
+    }
+    RangeSlot *slot = &locals->ranges[range_slot_of(prefix)];
+    uint32_t range = spelling_at(locals, spelling)->range;
+    const Local *local = range ? local_at(locals, range) : NULL;
+    if (slot == locals->ranges)
+        return;
+    *slot = (RangeSlot){0};
+    if (local && !local->has_hiders && local->declaration.type->kind == OPERAND_REGISTER)
+        *slot = (RangeSlot){prefix, decimal_as_bytes(local->declaration.count),
+                            local->declaration.type->number};
+}
+
+void locals_open_block(Locals *locals, uint64_t offset)
+{
+    PUSH(locals->scope, locals->blocks) = (Block){locals->stack.len, offset};
+}
+
+static void end_function(Locals *locals)
+{
+    EACH (const ForwardUse, use, locals->forward)
+        spelling_at(locals, use->spelling)->forward = 0;
+    locals->forward.len = 0;
+    locals->range_initials = locals->numbered_initials = 0;
+    if (locals->spellings.len > SPELLINGS_KEPT || locals->text.len > TEXT_KEPT) {
+        map_clear(&locals->spellings);
+        locals->text.len = 0;
+    }
+}
+
+void locals_close_block(Locals *locals)
+{
+    size_t first = locals->blocks.at[--locals->blocks.len].first_local;
+    while (locals->stack.len > first) {
+        const Local *local = &locals->stack.at[--locals->stack.len];
+        Spelling *spelling = spelling_at(locals, local->spelling);
+        if (local->declaration.is_range) {
+            spelling->range = local->hides;
+            update_slot(locals, local->spelling);
+        } else {
+            spelling->plain = local->hides;
+        }
+    }
+    if (!locals->blocks.len)
+        end_function(locals);
+}
+
+static const Block *innermost_block(const Locals *locals)
+{
+    return &locals->blocks.at[locals->blocks.len - 1];
+}
+
+static bool is_in_innermost_block(const Locals *locals, uint32_t local)
+{
+    return local > innermost_block(locals)->first_local;
+}
+
+/* A variable of the innermost block that the range `prefix`<`count`> would declare again, or 0. */
+static uint32_t find_overlap(const Locals *locals, Str prefix, uint32_t count)
+{
+    if (!(locals->numbered_initials & initial_bit(prefix)))
+        return 0;
+    for (uint32_t number = (uint32_t)locals->stack.len;
+         is_in_innermost_block(locals, number) && locals->stack.len - number < OVERLAPS_SOUGHT;
+         number--) {
+        const Local *local = local_at(locals, number);
+        Str stem;
+        uint32_t index;
+        if (!local->declaration.is_range && local->declaration.type != &label_type &&
+            name_split(str_of(locals_spelling(locals, local->spelling)), &stem, &index) &&
+            str_equal(stem, prefix) && index < count)
+            return number;
+    }
+    return 0;
+}
+
+static uint32_t find_rival(const Locals *locals, Name name, const Spelling *spelling,
+                           const Declaration *declaration)
+{
+    uint32_t same = declaration->is_range ? spelling->range : spelling->plain;
+    if (is_in_innermost_block(locals, same))
+        return same;
+    if (declaration->is_range)
+        return find_overlap(locals, name.text, declaration->count);
+    uint32_t range = declaration->type == &label_type ? 0 : range_with(locals, name.text);
+    return is_in_innermost_block(locals, range) ? range : 0;
+}
+
+/* A name such as %r5 hides one of a range, which a RangeSlot cannot tell. */
+static void note_numbered(Locals *locals, Str text)
+{
+    Str prefix;
+    uint32_t index;
+    locals->numbered_initials |= initial_bit(text);
+    if (!(locals->range_initials & initial_bit(text)) || !name_split(text, &prefix, &index))
+        return;
+    uint32_t range = innermost_range(locals, prefix);
+    if (range) {
+        local_at(locals, range)->has_hiders = true;
+        update_slot(locals, local_at(locals, range)->spelling);
+    }
+}
+
+/* A label is what the uses since the start of its block meant. */
+static void resolve_forward_uses(Locals *locals, Spelling *spelling)
+{
+    while (spelling->forward) {
+        ForwardUse *use = &locals->forward.at[spelling->forward - 1];
+        if (use->offset < innermost_block(locals)->offset)
+            return;
+        use->resolved = true;
+        spelling->forward = use->earlier;
+    }
+}
+
+const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration)
+{
+    uint32_t number = add_spelling(locals, name);
+    Spelling *spelling = spelling_at(locals, number);
+    uint32_t rival = find_rival(locals, name, spelling, declaration);
+    if (rival)
+        return &local_at(locals, rival)->declaration;
+    uint32_t *innermost = declaration->is_range ? &spelling->range : &spelling->plain;
+    PUSH(locals->scope, locals->stack) = (Local){*declaration, number, *innermost};
+    *innermost = (uint32_t)locals->stack.len;
+    if (declaration->is_range) {
+        locals->range_initials |= initial_bit(name.text);
+        update_slot(locals, number);
+    } else if (is_digit(name.text.ptr[name.text.len - 1])) {
+        note_numbered(locals, name.text);
+    }
+    if (declaration->type == &label_type)
+        resolve_forward_uses(locals, spelling);
+    return NULL;
+}
+
+const Declaration *locals_find(const Locals *locals, Name name)
+{
+    const Spelling *spelling = map_find(&locals->spellings, name.digest);
+    uint32_t plain = spelling ? spelling->plain : 0, range = range_with(locals, name.text);
+    uint32_t innermost = plain > range ? plain : range;
+    return innermost ? &local_at(locals, innermost)->declaration : NULL;
+}
+
+const Declaration *locals_find_range(const Locals *locals, Str prefix)
+{
+    uint32_t range = innermost_range(locals, prefix);
+    return range ? &local_at(locals, range)->declaration : NULL;
+}
+
+void locals_use_forward(Locals *locals, Name name, uint64_t offset)
+{
+    uint32_t number = add_spelling(locals, name);
+    Spelling *spelling = spelling_at(locals, number);
+    PUSH(locals->scope, locals->forward) = (ForwardUse){offset, number, spelling->forward};
+    spelling->forward = (uint32_t)locals->forward.len;
+}
+
+void locals_offer(const Locals *locals, Nearest *nearest)
+{
+    EACH (const Local, local, locals->stack)
+        if (!local->declaration.is_range)
+            nearest_offer(nearest, locals_spelling(locals, local->spelling));
+}

@@ -1,0 +1,157 @@
+/* The operands of a call against the prototype of what it calls. */
+#include "validate/state.h"
+
+/* call := [results ","] callee ["," arguments] ["," prototype] */
+typedef struct {
+    const Operand *results, *callee, *arguments, *prototype; /* all but the callee may be NULL */
+    const Operand *extra;                                    /* the first that is none of these */
+} Call;
+
+static const Operand *take(const Instruction *call, size_t *next, bool list)
+{
+    if (*next == call->count || (call->operands[*next].kind == OPERAND_LIST) != list)
+        return NULL;
+    return &call->operands[(*next)++];
+}
+
+static Call take_apart(const Instruction *instruction)
+{
+    size_t next = 0;
+    Call call;
+    call.results = take(instruction, &next, true);
+    call.callee = take(instruction, &next, false);
+    call.arguments = take(instruction, &next, true);
+    call.prototype = take(instruction, &next, false);
+    call.extra = next < instruction->count ? &instruction->operands[next] : NULL;
+    return call;
+}
+
+static InstructionVerdict fault(const Operand *operand, const char *message, const char *help)
+{
+    return (InstructionVerdict){
+        .fault = FAULT_OPERAND, .operand = operand, .message = message, .help = help};
+}
+
+static bool is_plain(const Operand *operand)
+{
+    return !operand->selector.len && !operand->has_offset && !operand->inverted &&
+           !operand->negated;
+}
+
+static bool constant_fits(OperandKind kind, const VarDecl *formal)
+{
+    if (formal->array || formal->type == KW_PRED)
+        return false;
+    return kind == OPERAND_INTEGER ? !type_is_float(formal->type) : !type_is_integer(formal->type);
+}
+
+static bool is_constant(const Operand *operand)
+{
+    return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||
+           operand->kind == OPERAND_DOUBLE;
+}
+
+static InstructionVerdict mismatch(Scope *scope, const Operand *actual, const VarDecl *formal)
+{
+    Buf message = {.scope = scope};
+    buf_printf(&message, "the callee's %s is ",
+               formal->role == FUNC_RESULT ? "result" : "parameter");
+    decl_put(&message, formal);
+    buf_puts(&message, ", but this is ");
+    if (is_constant(actual))
+        buf_puts(&message,
+                 actual->kind == OPERAND_INTEGER ? "an integer" : "a floating-point number");
+    else
+        decl_put(&message, actual->decl);
+    return fault(actual, buf_text(&message),
+                 "make them agree in size, in alignment and in being an array");
+}
+
+static InstructionVerdict check_argument(Scope *scope, const Operand *actual, const VarDecl *formal)
+{
+    const VarDecl *decl = actual->decl;
+    if (actual->kind == OPERAND_SINK && formal->role == FUNC_RESULT)
+        return (InstructionVerdict){0};
+    if (is_constant(actual))
+        return constant_fits(actual->kind, formal) ? (InstructionVerdict){0}
+                                                   : mismatch(scope, actual, formal);
+    bool passable = actual->kind == OPERAND_REGISTER ||
+                    (actual->kind == OPERAND_VARIABLE && decl->space == KW_PARAM);
+    if (!passable || !is_plain(actual))
+        return fault(actual, "a call takes only plain registers, .param variables and numbers",
+                     "move this into a register first");
+    if (decl->space == KW_PARAM && decl->role != NOT_PARAM)
+        return fault(actual, "a function's own .param cannot be passed on",
+                     "copy it into a .param variable that the body declares");
+    return argument_fits(decl, formal) ? (InstructionVerdict){0} : mismatch(scope, actual, formal);
+}
+
+/* `list` may be NULL; then a wrong number is the fault of `callee`. */
+static InstructionVerdict check_list(Scope *scope, const Operand *list, const Operand *callee,
+                                     Prototype formals, const char *noun)
+{
+    size_t count = list ? list->count : 0;
+    bool last_is_optional = formals.count && !formals.params[formals.count - 1]->decl.count;
+    if (count != formals.count && !(last_is_optional && count + 1 == formals.count))
+        return fault(list ? list : callee,
+                     format(scope, "the callee has %zu %s%s, but this call has %zu", formals.count,
+                            noun, plural(formals.count), count),
+                     "give one for each in its prototype");
+    InstructionVerdict verdict = {0};
+    for (size_t i = 0; i < count && !verdict.fault; i++)
+        verdict = check_argument(scope, &list->items[i], &formals.params[i]->decl);
+    return verdict;
+}
+
+static InstructionVerdict check_against(const Validator *v, Call call, const Operand *described)
+{
+    const Prototype *prototype =
+        &names_resolve(v->setup.names, name_from(described->name))->type->prototype;
+    Prototype results = {prototype->params, prototype->results};
+    Prototype params = {prototype->params + prototype->results,
+                        prototype->count - prototype->results};
+    InstructionVerdict verdict = check_list(v->scope, call.results, call.callee, results, "result");
+    return verdict.fault ? verdict
+                         : check_list(v->scope, call.arguments, call.callee, params, "parameter");
+}
+
+static bool can_hold_function(const VarDecl *decl)
+{
+    return decl->lanes == 1 && !type_is_float(decl->type) &&
+           (decl_size(decl) == 4 || decl_size(decl) == 8);
+}
+
+static InstructionVerdict check_indirect(const Validator *v, Call call)
+{
+    const Operand *prototype = call.prototype;
+    if (!can_hold_function(call.callee->decl))
+        return fault(call.callee, "a function's address needs an integer register of 32 or 64 bits",
+                     NULL);
+    if (prototype && prototype->kind == OPERAND_VARIABLE && prototype->decl->initialised)
+        return (InstructionVerdict){0}; /* a table of the functions that it may call */
+    if (!prototype ||
+        (prototype->kind != OPERAND_PROTOTYPE && prototype->kind != OPERAND_CALL_TARGETS))
+        return fault(prototype ? prototype : call.callee,
+                     "a call through a register needs a prototype as its last operand",
+                     "name the label of a .callprototype or .calltargets above");
+    return v->setup.names->incomplete ? (InstructionVerdict){0} : check_against(v, call, prototype);
+}
+
+InstructionVerdict call_check(const Validator *v, const Instruction *instruction)
+{
+    Call call = take_apart(instruction);
+    if (!call.callee || call.extra)
+        return fault(call.extra, "these are not the operands of a call",
+                     "write call (RESULT), FUNCTION, (ARGUMENTS);");
+    if (call.callee->kind == OPERAND_REGISTER && is_plain(call.callee))
+        return check_indirect(v, call);
+    if (call.callee->kind != OPERAND_FUNCTION || !is_plain(call.callee))
+        return fault(call.callee, "only a .func, or a register that holds one, can be called",
+                     call.callee->kind == OPERAND_KERNEL
+                         ? "a kernel can only be launched; move its code into a .func"
+                         : NULL);
+    if (call.prototype)
+        return fault(call.prototype, "a direct call takes nothing after its arguments",
+                     "put the arguments in parentheses, and leave out any prototype");
+    return check_against(v, call, call.callee);
+}
