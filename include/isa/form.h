@@ -28,6 +28,8 @@ void form_split(Form *form, Str text);
 bool form_fits(const Form *form, Str pattern);
 /* The first of the form's words that is among `names`, such as "cta|shared*"; or an empty Str. */
 Str form_find(const Form *form, Str names);
+/* Removes the word at `index` if it is among `names`, and says whether it was. */
+bool form_drop(Form *form, unsigned index, Str names);
 
 static inline bool form_has(const Form *form, const char *pattern)
 {

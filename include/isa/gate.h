@@ -8,6 +8,7 @@
 typedef enum {
     GATE_END,        /* ends a list of gates */
     GATE_NEVER,      /* is an error everywhere */
+    GATE_IGNORES,    /* names modifiers that ptxas passes over */
     GATE_NEEDS,      /* exists only on `targets`, and only from `version` */
     GATE_LATER,      /* on `targets`, exists only from `version` */
     GATE_DEPRECATED, /* on `targets`, draws a warning from `version` */

@@ -4,6 +4,10 @@
 
 #include "isa/matrix_hooks.h"
 
+bool check_alloca(Check *check);
+bool check_conversion(Check *check);
+bool check_policy(Check *check);
+bool check_store(Check *check);
 bool check_load(Check *check);
 bool check_move(Check *check);
 bool check_video(Check *check);

@@ -54,6 +54,11 @@ typedef struct {
     bool wider, symbol, special, decorated; /* + & ^ ~ */
 } Slot;
 
+static inline bool slot_is_odd(const Slot *slot)
+{
+    return str_is(slot->name, "odd");
+}
+
 /* Takes the next slot from the front of `*choices`. Returns false at the end. */
 bool slot_next(Str *choices, Slot *slot);
 

@@ -30,6 +30,8 @@ Str nth_space(const Form *form, unsigned n);
 
 /* If the modifiers fit `row`, gives the row's operands. */
 bool modifiers_fit(const Form *form, Str row, Str *operands);
+/* Whether the modifiers fit any of its rows. */
+bool opcode_takes(const Opcode *opcode, const Form *form);
 /* Finds the word that `group` takes, given those in `taken`, a bit each. Else gives their count. */
 unsigned group_take(const Form *form, const Group *group, uint32_t taken);
 void explain_opcode(Check *check);

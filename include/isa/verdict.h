@@ -9,6 +9,7 @@ typedef struct {
     Version version;
     unsigned address_size;    /* 32 or 64 */
     bool texmode_independent; /* textures and samplers are separate operands */
+    unsigned sm;              /* of the target, for `registers_needed`; 0 if it is not known */
 } CheckContext;
 
 typedef enum {
@@ -31,7 +32,7 @@ typedef struct {
 } InstructionVerdict;
 
 /*
- * The verdict depends only on the mnemonic, the context, and the operands' kinds, selectors, signs
+ * The verdict depends only on the mnemonic, the context, whether there is a guard, and the operands' kinds, selectors, signs
  * and `decl`s, the names of special registers, and those values for which it sets `value_matters`.
  * Other integers and offsets of up to nine digits are all alike to it. The same holds for
  * instruction_form. Only a fault allocates. The guard and the operands of `call` are not judged.

@@ -2,7 +2,7 @@
 
 #include "isa/instruction.h"
 
-#define REPEATABLE "sat|sync|uni|approx|full|cc|NaN|relu"
+#define REPEATABLE "sat|sync|uni|approx|full|cc|NaN|relu|shiftamt|satfinite"
 
 static bool is_named(Str word, Str name)
 {
@@ -62,6 +62,15 @@ void form_split(Form *form, Str text)
         end = word_end(text, start);
         add_word(form, (Str){text.ptr + start, end - start});
     }
+}
+
+bool form_drop(Form *form, unsigned index, Str names)
+{
+    if (!is_among(form->words[index], names))
+        return false;
+    form->count--;
+    memmove(&form->words[index], &form->words[index + 1], (form->count - index) * sizeof(Str));
+    return true;
 }
 
 /* `names` is one name, or several that must come in order: "f32.bf16" is not "bf16.f32". */

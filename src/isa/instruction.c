@@ -69,7 +69,7 @@ Need instruction_need(Str text, const Target *target)
     const Opcode *opcode = opcode_find(special ? STR("%") : form.opcode);
     Need need = {.known = opcode, .on_target = true};
     for (const Gate *gate = opcode ? opcode->gates : NULL; gate && gate->kind != GATE_END; gate++)
-        if (gate->kind != GATE_NEVER && form_has(&form, gate->pattern))
+        if (gate->kind >= GATE_NEEDS && form_has(&form, gate->pattern))
             gate_apply(gate, target, &need);
     return need;
 }

@@ -90,15 +90,6 @@ static void offer(Nearest *nearest, const char *candidate)
         nearest_offer(nearest, candidate);
 }
 
-static bool takes_modifiers(const Opcode *opcode, const Form *form)
-{
-    Str row, places;
-    for (const char *rows = opcode->rows; row_next(&rows, &row);)
-        if (modifiers_fit(form, row, &places))
-            return true;
-    return false;
-}
-
 /* An opcode that takes these modifiers is a likelier meaning than one that does not. */
 void explain_opcode(Check *check)
 {
@@ -106,7 +97,7 @@ void explain_opcode(Check *check)
     Nearest fitting = {name}, any = {name};
     for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++)
         if (opcode->name[0] != '%')
-            offer(takes_modifiers(opcode, &check->form) ? &fitting : &any, opcode->name);
+            offer(opcode_takes(opcode, &check->form) ? &fitting : &any, opcode->name);
     fault_in_modifier(check, name, "unknown opcode '%.*s'", STR_ARG(name));
     check->verdict.fault = FAULT_OPCODE;
     bool other_is_nearer = any.best && (!fitting.best || any.distance < fitting.distance);

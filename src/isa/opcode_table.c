@@ -12,8 +12,8 @@
 #define ROWS(...)                       QUOTE(__VA_ARGS__)
 #define QUOTE(...)                      #__VA_ARGS__
 #define NEVER(pattern)                  {GATE_NEVER, 0, pattern}
+#define IGNORES(words)                  {GATE_IGNORES, 0, words}
 #define NEEDS(pattern, v, on)           {GATE_NEEDS, v, pattern, on}
-#define MANUAL                          NEEDS
 #define LATER(pattern, v, on)           {GATE_LATER, v, pattern, on}
 #define WARNS(pattern, v, on, ...)      {GATE_DEPRECATED, v, pattern, on, __VA_ARGS__}
 #define GONE(pattern, v, on, ...)       {GATE_REMOVED, v, pattern, on, __VA_ARGS__}

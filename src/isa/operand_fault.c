@@ -86,6 +86,8 @@ static const char *expected(Check *check, const Misfit *misfit)
     Buf out = {.scope = check->scope}, one = {.scope = check->scope};
     Str choices = misfit->wanted;
     for (Slot slot; slot_next(&choices, &slot); one.len = 0) {
+        if (slot_is_odd(&slot))
+            continue;
         if (misfit->kind == MISFIT_VALUE)
             put_values(&one, slot.values);
         else

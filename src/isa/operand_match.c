@@ -104,7 +104,8 @@ static bool value_fits(Matcher *m, const Slot *slot, Operand *operand)
     if (slot->values.len == 0 || operand->kind != OPERAND_INTEGER)
         return true;
     operand->value_matters = true;
-    int64_t value = (int64_t)operand->value;
+    /* ptxas looks at the low 32 bits. */
+    int64_t value = (int32_t)(uint32_t)operand->value;
     Range range;
     for (Str rest = slot->values; range_next(&rest, &range);)
         if (value >= range.low && value <= range.high && (value - range.low) % range.step == 0)
@@ -135,6 +136,8 @@ static bool sum_fits(const Operand *sum, ValueType type)
 
 static bool in_space(const VarDecl *decl, Str space)
 {
+    if (keywords[decl->type].opaque)
+        return true;
     if (str_is(space, "generic"))
         return decl->space != KW_CONST && decl->space != KW_PARAM;
     return str_is(space, "any") || str_is(space, keyword_name(decl->space) + 1);
@@ -254,7 +257,8 @@ static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueTyp
         return (is_literal(vector->items) && literal_fits(vector->items, type)) ||
                misfit(m, MISFIT_KIND, vector);
     /* Integer registers pass for floats of their size, though only in a vector. */
-    if (common.class == CLASS_INTEGER && common.bits == type.bits)
+    bool integers = common.class == CLASS_INTEGER || common.class == CLASS_PREDICATE;
+    if (integers && common.bits == type.bits)
         return true;
     return value_type_fits(common, type, slot->wider) || misfit(m, MISFIT_KIND, vector);
 }
@@ -378,8 +382,12 @@ static bool choices_fit(Matcher *m, Str choices, Operand *operand)
     unsigned traits = verdict->trait_count;
     m->wanted = choices;
     for (Slot slot; slot_next(&choices, &slot); verdict->trait_count = traits) {
-        if (!slot_fits(m, &slot, operand))
+        Misfit before = *m->best;
+        if (!slot_fits(m, &slot, operand)) {
+            if (slot_is_odd(&slot))
+                *m->best = before;
             continue;
+        }
         if (slot.trait.len > 0)
             add_trait(m->check, slot.trait);
         return true;

@@ -40,6 +40,47 @@ static bool has_conflict(Check *check)
     return false;
 }
 
+/* ptxas reads these after any opcode, and never looks at them. */
+#define IGNORED_EVERYWHERE                                                                      \
+    "acc::f16|acc::f32|b2|b8x16|b6x16_p32|b4x16_p64|pred|texref|samplerref|surfref|finite|"     \
+    "infinite|number|notanumber|normal|subnormal|box_dim|element_stride|elemtype|fill_mode|"    \
+    "global_address|global_dim|global_stride|interleave_layout|rank|swizzle_mode|swizzle_atomicity"
+
+static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)
+{
+    for (const Gate *gate = opcode->gates; gate->kind != GATE_END; gate++)
+        if (gate->kind == GATE_IGNORES && form_drop(form, index, str_of(gate->pattern)))
+            return true;
+    return form_drop(form, index, STR(IGNORED_EVERYWHERE));
+}
+
+bool opcode_takes(const Opcode *opcode, const Form *form)
+{
+    Str row, places;
+    for (const char *rows = opcode->rows; row_next(&rows, &row);)
+        if (modifiers_fit(form, row, &places))
+            return true;
+    return false;
+}
+
+/* Leaves out one ignored modifier, or else ever more from the end, if a row then fits. */
+static bool without_ignored(Check *check)
+{
+    Form fewer = check->form;
+    for (unsigned i = check->form.count; i-- > 0;) {
+        Form one_less = check->form;
+        if (!drop_ignored(check->opcode, &one_less, i))
+            continue;
+        drop_ignored(check->opcode, &fewer, i);
+        const Form *candidate = opcode_takes(check->opcode, &one_less) ? &one_less : &fewer;
+        if (opcode_takes(check->opcode, candidate)) {
+            check->form = *candidate;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Several rows may fit the modifiers; the first that also fits the operands decides. */
 static bool fits_a_row(Check *check)
 {
@@ -57,6 +98,8 @@ static bool fits_a_row(Check *check)
     }
     if (modifiers_are_right)
         explain_misfit(check, &misfit);
+    else if (!check->form.overlong && without_ignored(check))
+        return fits_a_row(check);
     else
         explain_modifiers(check);
     return false;
