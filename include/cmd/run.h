@@ -23,6 +23,8 @@ typedef struct {
     void *printed_context;
     Usage usage;
     bool *injected;
+    Strings
+        externs; /* some that the modules left undefined, to suggest for what was not injected */
     size_t files, kernels; /* that run_take has counted; an embedded module counts as a file */
     bool listed;           /* a module has been printed */
     bool troubled;         /* something could not be read, written or run */

@@ -1,4 +1,4 @@
-/* The JSON that `list` and `report` share. Each function begins an object and leaves it open. */
+/* The JSON that `list` and `report` share. Objects that are begun are left open. */
 #ifndef PIPELINE_DESCRIBE_H
 #define PIPELINE_DESCRIBE_H
 
@@ -11,6 +11,8 @@ void describe_ptx(JsonWriter *json, const Image *image, const Outcome *outcome, 
                   unsigned toolkit);
 /* It does not look at the kernels. */
 void describe_cubin(JsonWriter *json, const Image *image, const Cubin *cubin);
+/* Adds what only `list` says of a module: how far back it reaches, its externs, and `left_out`. */
+void describe_reach(JsonWriter *json, const Outcome *outcome, Strings left_out);
 /* The cap that its directives give; UNKNOWN if its target is. */
 unsigned kernel_cap(const Kernel *kernel);
 /* `demangled` is its full_name. `policy` gives the labels of the rules that matched. */

@@ -69,6 +69,7 @@ typedef struct {
     Usage usage;
     bool *injected; /* a flag for each injected symbol; NULL without any */
     ModuleTarget input, result;
+    const char *unknown_target; /* the input's, as written, if it is not in the table; or NULL */
     Version lowest;       /* that the result could have; 0 if an unknown form leaves that open */
     uint64_t lowest_line; /* of something that needs that version, or 0 */
     LowestTarget lowest_target; /* of the input */

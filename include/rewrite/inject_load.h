@@ -27,13 +27,7 @@ size_t injection_find(const Injection *injection, Digest name);
  * `used` has a flag for each symbol. Reports the definitions that no module took, each with the
  * most similar of `externs`, the symbols that the modules left undefined.
  */
-void injection_report_unused(const Injection *injection, const bool *used, Strings externs,
-                             Findings *findings);
-
-static inline void injection_report(const Injection *injection, const bool *used,
-                                    Findings *findings)
-{
-    injection_report_unused(injection, used, (Strings){0}, findings);
-}
+void injection_report(const Injection *injection, const bool *used, Strings externs,
+                      Findings *findings);
 
 #endif

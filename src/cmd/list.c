@@ -95,6 +95,15 @@ static void add_cubin_kernel(void *context, const CubinKernel *kernel, const Wan
     end_json_row(listing, demangled);
 }
 
+/* What the checker could not make out may need any version and any target. */
+static bool hides_its_needs(const Outcome *outcome)
+{
+    EACH (const Finding, finding, outcome->findings->list)
+        if (finding->rule == RULE_UNKNOWN_INSTRUCTION || finding->rule == RULE_INVALID_MODIFIER)
+            return true;
+    return !outcome->complete;
+}
+
 static void list_ptx(Listing *listing, const Image *image)
 {
     Job job = run_image_job(listing->run, listing->scope, image);
@@ -102,6 +111,11 @@ static void list_ptx(Listing *listing, const Image *image)
     listing->outcome = job_run(listing->scope, &job);
     listing->contents.version = listing->outcome.input.version;
     source_close(job.source);
+    if (hides_its_needs(&listing->outcome)) {
+        listing->outcome.lowest = 0;
+        listing->outcome.lowest_line = 0;
+        listing->outcome.lowest_target = (LowestTarget){0};
+    }
     /* A library's warnings would bury the few lines about it. They are for `check`. */
     if (image->artifact->binary && !listing->outcome.findings->errors)
         listing->outcome.findings = findings_new(listing->scope, &job.setup->policy->lint);
@@ -167,10 +181,7 @@ static void print_json(Lister *lister, const Listing *listing)
         describe_ptx(json, image, &listing->outcome, NULL, 0);
     else
         describe_cubin(json, image, &listing->cubin);
-    json_array(json, "left_out");
-    EACH (const char *, sentence, listing->left_out)
-        json_string(json, NULL, *sentence);
-    json_end_array(json);
+    describe_reach(json, &listing->outcome, listing->left_out);
     json_array(json, "kernels");
     print_rows(lister, listing);
     json_end_array(json);
@@ -294,6 +305,7 @@ static int run_list(Scope *scope, const Options *options)
                      .binaries.scope = scope,
                      .appendix.out = &lister.binaries,
                      .input_scope = scope_child(scope)};
+    run->setup.finds_lowest = true;
     run_find_images(run);
     if (lister.is_json)
         begin_document(&lister.json);

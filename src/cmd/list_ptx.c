@@ -62,15 +62,53 @@ static void put_version(Buf *out, const char *lead, Version version)
         buf_printf(out, " (CUDA %s)", cuda);
 }
 
+static void put_line(Buf *out, uint64_t line)
+{
+    if (line)
+        buf_printf(out, " for line %llu", (unsigned long long)line);
+}
+
+static void put_reach(Buf *out, const Outcome *outcome)
+{
+    if (!outcome->lowest) {
+        buf_puts(out, "; an unknown form hides what it needs");
+        return;
+    }
+    put_version(out, "; needs ", outcome->lowest);
+    put_line(out, outcome->lowest_line);
+    if (outcome->lowest_target.target) {
+        buf_printf(out, "; lowest target %s", outcome->lowest_target.target->name);
+        put_line(out, outcome->lowest_target.line);
+    }
+}
+
+static void put_externs(Buf *out, const Outcome *outcome)
+{
+    Strings externs = outcome_externs(out->scope, outcome);
+    Buf name = {.scope = out->scope};
+    EACH (const char *, symbol, externs) {
+        name.len = 0;
+        readable_name(&name, *symbol);
+        buf_puts(out, symbol == externs.at ? "\n  externs: " : ", ");
+        escape_terminal(out, buf_str(&name));
+    }
+    release(name.ptr);
+    release(externs.at);
+}
+
 void list_ptx_title(Buf *out, const char *file, const Outcome *outcome)
 {
     escape_terminal(out, str_of(file));
-    buf_printf(out, ": %s",
-               outcome->result.target ? outcome->result.target->name : "unknown target");
-    put_version(out, ", ", outcome->result.version);
-    if (outcome->lowest)
-        put_version(out, "; needs ", outcome->lowest);
+    if (outcome->result.target)
+        buf_printf(out, ": %s", outcome->result.target->name);
+    else if (outcome->unknown_target)
+        buf_printf(out, ": unknown target %.60s", outcome->unknown_target);
     else
-        buf_puts(out, "; an unknown form hides what it needs");
+        buf_puts(out, ": no target");
+    put_version(out, ", ", outcome->result.version);
+    put_reach(out, outcome);
+    if (outcome->debug && !outcome->result.debug_cause)
+        buf_puts(out, "\n  its .target has the option debug, which switches off ptxas's optimiser");
+    put_externs(out, outcome);
     buf_puts(out, outcome->kernels ? "\n    line  cap  kernel\n" : "\n  no kernels\n");
 }

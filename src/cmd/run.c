@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-enum { JOBS_MAX = 4096 };
+enum { JOBS_MAX = 4096, EXTERNS_KEPT_MAX = 4096 };
 
 Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format)
 {
@@ -97,6 +97,16 @@ bool run_print(Run *run, Findings *findings)
     return !findings_fail(findings);
 }
 
+static void keep_externs(Run *run, const Outcome *outcome)
+{
+    Strings externs = outcome_externs(run->scope, outcome);
+    for (size_t i = 0; i < externs.len && run->externs.len < EXTERNS_KEPT_MAX; i++) {
+        const char *name = copy_str(run->scope, str_of(externs.at[i]));
+        PUSH(run->scope, run->externs) = name;
+    }
+    release(externs.at);
+}
+
 bool run_take(Run *run, const Outcome *outcome)
 {
     run->files++;
@@ -105,6 +115,8 @@ bool run_take(Run *run, const Outcome *outcome)
     usage_merge(&run->usage, &outcome->usage);
     for (size_t i = 0; outcome->injected && i < run->setup.injection->offers.len; i++)
         run->injected[i] |= outcome->injected[i];
+    if (run->setup.injection)
+        keep_externs(run, outcome);
     return run_print(run, outcome->findings);
 }
 
@@ -115,7 +127,7 @@ bool run_check_unmatched(Run *run)
     Findings *findings = findings_new(run->scope, &run->setup.policy->lint);
     usage_report(&run->usage, findings);
     if (run->setup.injection)
-        injection_report(run->setup.injection, run->injected, findings);
+        injection_report(run->setup.injection, run->injected, run->externs, findings);
     return run_print(run, findings);
 }
 

@@ -57,6 +57,27 @@ void describe_cubin(JsonWriter *json, const Image *image, const Cubin *cubin)
     put_needs(json, 0, cubin->arch.text, 0);
 }
 
+static void put_strings(JsonWriter *json, const char *key, Strings strings)
+{
+    json_array(json, key);
+    EACH (const char *, string, strings)
+        json_string(json, NULL, *string);
+    json_end_array(json);
+}
+
+void describe_reach(JsonWriter *json, const Outcome *outcome, Strings left_out)
+{
+    const LowestTarget *lowest = &outcome->lowest_target;
+    put_figure(json, "lowest_version_line", outcome->lowest_line, outcome->lowest_line > 0);
+    json_string(json, "lowest_target", name_of(lowest->target));
+    put_figure(json, "lowest_target_line", lowest->line, lowest->line > 0);
+    if (outcome->names)
+        put_strings(json, "externs", outcome_externs(outcome->findings->scope, outcome));
+    else
+        json_null(json, "externs");
+    put_strings(json, "left_out", left_out);
+}
+
 static void put_directive(JsonWriter *json, const KeywordInfo *info, const Setting *setting)
 {
     const char *key = info->feature.name + 1;

@@ -55,6 +55,10 @@ static void on_header(Reader *reader, const Event *event)
         module_target_settle(&result, policy, input.version, guess);
     outcome->input = input;
     outcome->result = result;
+    EACH (const TargetWord, word, event->header->words)
+        if (word->architecture && !input.target)
+            outcome->unknown_target =
+                copy_str(outcome->findings->scope, window_text(event->in, word->span));
     pass->matcher = matcher_new(outcome->findings->scope, policy, job->path,
                                 job->arch ? job->arch : result.target);
     rewrite_header(&reader->editor, event->header, &result);

@@ -212,8 +212,8 @@ Injection *injection_load(Scope *scope, Strings paths, Findings *findings)
     return injection;
 }
 
-void injection_report_unused(const Injection *injection, const bool *used, Strings externs,
-                             Findings *findings)
+void injection_report(const Injection *injection, const bool *used, Strings externs,
+                      Findings *findings)
 {
     size_t count = 0;
     for (size_t i = 0; i < injection->offers.len; i++) {

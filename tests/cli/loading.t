@@ -143,7 +143,7 @@ ptxpost: kernels[0] was not checked: in a binary, "files" sees the binary's own 
   kernels[0] ("a") is left out: "files" is "*.cu", and the path is a
   kernels[1] ("a") is left out: "when" is sm_90, and the target is sm_80
 $ ptxpost list -p p.json k.ptx 2>/dev/null; ptxpost list -p p.json --format json a | jq -c '.modules[].left_out | length'
-k.ptx: sm_90, PTX 8.0 (CUDA 12.0); needs PTX 7.8 (CUDA 11.8)
+k.ptx: sm_90, PTX 8.0 (CUDA 12.0); needs PTX 7.8 (CUDA 11.8) for line 2; lowest target sm_10
     line  cap  kernel
        3  255  k
   kernels[0] ("a") is left out: "files" is "*.cu", and the path is k.ptx
