@@ -59,7 +59,7 @@ embedded PTX
 .version 7.0
 $ POLICY=old.json wrap nvcc -ptx k.cu && grep version out.o
 .version 7.0
-$ sed 's/ret;/.reg .b32 r; discard.global.L2 [0], 128; ret;/' k.cu >new.cu
+$ sed 's/ret;/.reg .b64 a; discard.global.L2 [a], 128; ret;/' k.cu >new.cu
 $ POLICY=old.json wrap -v nvcc new.cu
 ptxpost: "max_version" has no effect here, since this compile ships no PTX
 $ POLICY=old.json wrap nvcc -code=sm_80,compute_80 new.cu 2>&1 | grep -o '\[.*\]$'
