@@ -4,6 +4,10 @@
 
 #include "isa/signature.h"
 
+/* For ldmatrix and stmatrix. */
+bool check_generic_address(Check *check);
+bool check_tensormap(Check *check);
+bool check_multimem(Check *check);
 bool check_mma(Check *check);
 bool check_wmma(Check *check);
 bool check_wgmma(Check *check);

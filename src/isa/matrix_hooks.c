@@ -66,6 +66,38 @@ static bool needs_registers(Check *check, unsigned count)
     return true;
 }
 
+/* ld and st take an address in a register of any size; these instructions do not. */
+static bool addresses_have(Check *check, unsigned bits)
+{
+    const Instruction *instruction = check->instruction;
+    for (size_t i = 0; i < instruction->count; i++) {
+        if (instruction->operands[i].kind != OPERAND_ADDRESS)
+            continue;
+        const Operand *base = instruction->operands[i].items;
+        if (base->kind == OPERAND_REGISTER && value_type_of(base->decl).bits < bits)
+            return fault_in_operand(
+                check, base, "this address needs at least %u bits, but '%.*s' is a %s register",
+                bits, STR_ARG(base->name), keyword_name(base->decl->type));
+    }
+    return true;
+}
+
+bool check_generic_address(Check *check)
+{
+    return nth_space(&check->form, 0).len || addresses_have(check, REGISTER_BITS);
+}
+
+bool check_tensormap(Check *check)
+{
+    return !form_has(&check->form, "replace") || addresses_have(check, REGISTER_BITS);
+}
+
+bool check_multimem(Check *check)
+{
+    return !form_has(&check->form, "red !async") ||
+           addresses_have(check, check->context->address_size);
+}
+
 /* D takes the place of C. From sm_80 on, .m8n8k4 with .f16 is done by smaller instructions. */
 bool check_mma(Check *check)
 {
@@ -89,8 +121,9 @@ bool check_wmma(Check *check)
     };
     for (size_t i = 0; i < COUNT(needs); i++)
         if (form_has(&check->form, needs[i].pattern))
-            return needs_registers(check, needs[i].before_sm80);
-    return true;
+            return needs_registers(check, check->context->sm >= 80 ? needs[i].from_sm80
+                                                                   : needs[i].before_sm80);
+    return addresses_have(check, REGISTER_BITS);
 }
 
 /* The 128 threads of a warpgroup share the 64 x N elements of D. */
@@ -123,7 +156,7 @@ bool check_tcgen05(Check *check)
     Str repeat = repeat_modifier(form);
     unsigned count = number_after(repeat, "x"), registers = form_has(form, "red");
     if (!repeat.len)
-        return true;
+        return check_generic_address(check);
     if (form_has(form, "spcompress") &&
         !(has_length(check, &instruction->operands[0], "the metadata", registers_for(count),
                      repeat) &&
@@ -228,6 +261,8 @@ bool check_copy(Check *check)
 {
     if (form_has(&check->form, "tensor"))
         return tensor_fits(check, form_find(&check->form, STR("1d|2d|3d|4d|5d")));
+    if (form_has(&check->form, "arrive"))
+        return check_generic_address(check);
     return !form_has(&check->form, "ca|cg") || source_size_fits(check);
 }
 

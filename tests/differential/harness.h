@@ -53,7 +53,7 @@ Ending bench_apply(const Bench *bench, Str module, Str policy, Str *result);
 const char *first_error(Scope *scope, Ending ending);
 
 /* The errors that ptxpost may find in a module that ptxas accepts. */
-#define OWN_RULES "[unlaunchable]"
+#define OWN_RULES "[unlaunchable][setmaxnreg-starved]"
 /* The first error whose rule is not among those `allowed`; empty if there is none. */
 Str other_error(Scope *scope, Str findings, const char *allowed);
 

@@ -17,6 +17,7 @@ compile() {
         echo "$2" | "llc-$release" -mtriple=nvptx64-nvidia-cuda -mcpu="${target%:*}" \
             -mattr="+ptx${target#*:}" -o "$out/$1.ptx" && return
     done 2>/dev/null
+    rm -f "$out/$1.ptx"
     echo "llc compiles no call of ${1%-*} with constants of ${1#*-}"
 }
 
