@@ -1,4 +1,4 @@
-VERSION = 0.1.0
+VERSION = 0.2.0
 
 PREFIX ?= /usr/local
 CFLAGS ?= -O2
@@ -67,6 +67,9 @@ $(BUILD)/libptxpost.a: $(OBJECTS)
 $(BUILD)/%.o: %.c | $(BUILD)/found-build
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# These print VERSION.
+$(BUILD)/src/main.o $(BUILD)/src/diag/json_styles.o $(BUILD)/man/rules-page.o: Makefile
 
 # In "make -j deps demo", nothing is compiled until the packages are there.
 $(BUILD)/found-%: | $(filter deps,$(MAKECMDGOALS))

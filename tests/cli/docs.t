@@ -1,4 +1,4 @@
-# The man pages, --help, the completions and the schema agree on every command, flag and key.
+# The man pages, --help, the completions and the schema agree on every command, flag, key and JSON field.
 # needs: jq bash
 $ page=$ROOT/man/ptxpost.1 policy_page=$ROOT/man/ptxpost-policy.5 schema=$ROOT/man/policy.schema.json
 $ same() { [ -s a ] || echo "$1: nothing to compare"; diff a b >difference || { echo "$1:"; cat difference; }; }
@@ -25,6 +25,10 @@ $ sed -n '/^.Sh OPTIONS/,/^.Sh FINDINGS/p' "$page" | grep '^.It' | grep -o ' -[a
 $ echo $(complete check --format '') / $(complete explain loo)
 github json sarif text / loosened-bound
 
+# Each key that is given to the JSON writer for a documented format is in the page.
+$ (cd "$ROOT/src" && cat cmd/list*.c measure/*.c pipeline/*.c) | sed -n 's/.*json_[a-z]*([^,"]*, "\([a-z_]*\)".*/\1/p' | sort -u >a
+$ sed -n '/^.Sh JSON/,/^.Sh LIMITS/p' "$page" | sed 's/\\(dq/ /g' | tr -cs 'a-z_' '\n' | sort -u | comm -12 a - >b; same 'JSON fields'
+
 # The loader lists its keys when it meets one that is like none of them.
 $ keys() { echo "$1" >p.json; ptxpost check -p p.json 2>&1 | sed 's/.*the keys here are //; s/,//g' | tr ' ' '\n' | sort; }
 $ items() { sed -n "/^.Sh $1/,/^.Sh [A-Z]* *[A-Z]*$/s/^.It Cm //p" "$policy_page" | sort; }
@@ -50,8 +54,8 @@ minnctapersm no yes yes no
 maxnreg no yes yes no
 maxclusterrank no yes yes no
 reqnctapercluster no yes yes no
-$ ptxpost explain | while read -r rule rest; do [ "$(loads "{\"lint\": {\"$rule\": \"off\"}}")" = no ] || echo "$rule"; done >a
-$ jq -r '.definitions["lint-rule"].enum[]' "$schema" >b; same 'lint rules in the schema'
+$ ptxpost explain | while read -r rule rest; do [ "$(loads "{\"lint\": {\"$rule\": \"off\"}}")" = no ] || echo "$rule"; done | sort >a
+$ jq -r '.definitions["lint-rule"].enum[]' "$schema" | sort >b; same 'lint rules in the schema'
 $ jq -r '.definitions.pragma.anyOf[0].enum[]' "$schema" | while read -r pragma; do loads "{\"kernels\": [{\"match\": \"*\", \"pragma\": \"$pragma\"}]}"; done | uniq
 yes
 

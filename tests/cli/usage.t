@@ -3,7 +3,7 @@ $ . "$ROOT/tests/cli/prelude.sh"
 $ module >in.ptx; policy '{}'
 
 $ ptxpost --version
-ptxpost 0.1.0 (PTX up to 9.4)
+ptxpost 0.2.0 (PTX up to 9.4)
 $ ptxpost --help >help; head -n 1 help; awk '/^  [a-z]/ { print $1 }' help | paste -s -d ' '
 usage: ptxpost COMMAND [ARG...]
 apply check list report tune wrap explain
