@@ -63,3 +63,13 @@ yes
 $ loads "$(sed -n '/^{$/,/^}$/{p;/^}$/q;}' "$policy_page")"
 yes
 $ "$BUILD/man/rules-page" >a; cp "$ROOT/man/ptxpost-rules.7" b; same 'run "make man"'
+
+# Includes point down the table of layers in docs/architecture.md, and the files that it names exist.
+$ sed -n '/^## Layers/,/^## Glossary/s/^| \(`[^|]*\)|.*/\1/p' "$ROOT/docs/architecture.md" | tr -d '`,' >layers
+$ ls "$ROOT/include" >a; tr -s ' ' '\n' <layers | sort >b; same 'layers'
+$ (cd "$ROOT" && grep '^#include "[a-z]*/' src/*/*.c include/*/*.h) | awk -F '[/" ]' '
+>   FILENAME == "layers" { for (i = 1; i < NF; i++) row[$i] = FNR; next }
+>   $5 in row && $5 != $2 && row[$5] <= row[$2]' layers -
+$ grep -o '`[a-z/]*/[a-z_]*\.[a-z]*`' "$ROOT/docs/architecture.md" | tr -d '`' | while read -r file; do
+>   [ -e "$ROOT/$file" ] || [ -e "$ROOT/src/$file" ] || [ -e "$ROOT/include/$file" ] || echo "$file"
+> done
