@@ -11,6 +11,9 @@ typedef struct {
     uint64_t low, high;
 } Digest;
 
+/* 2^64 over the golden ratio: an odd factor that spreads a key over the high bits. */
+#define GOLDEN UINT64_C(0x9e3779b97f4a7c15)
+
 Digest digest_of(Str text);
 /* Folds one more value into a digest. */
 Digest digest_with(Digest digest, uint64_t value);
@@ -18,8 +21,7 @@ Digest digest_with(Digest digest, uint64_t value);
 /* Two numbers as a key. It only stirs them, reversibly, so different pairs never share one. */
 static inline Digest digest_of_numbers(uint64_t a, uint64_t b)
 {
-    const uint64_t odd = 0x9e3779b97f4a7c15;
-    uint64_t stirred = (a + b * odd) * odd;
+    uint64_t stirred = (a + b * GOLDEN) * GOLDEN;
     return (Digest){stirred ^ stirred >> 32, b ^ stirred};
 }
 

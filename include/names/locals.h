@@ -40,15 +40,22 @@ bool name_split(Str text, Str *prefix, uint32_t *index);
  * A decimal integer is a name with no prefix, and has the first slot.
  */
 typedef struct {
-    uint64_t prefix, limit;
-    uint64_t type_number;
+    uint64_t prefix, limit; /* the limit is 0 while no such range is in scope */
+    uint64_t steady_limit;  /* the same, or 0 if the prefix or type is not the slot's first */
+    uint32_t type_number;
 } RangeSlot;
+
+/* The first that a slot ever described. */
+typedef struct {
+    uint64_t prefix;
+    const Type *type;
+} FirstRange;
 
 enum { RANGE_SLOT_BITS = 7 };
 
 static inline size_t range_slot_of(uint64_t prefix)
 {
-    return prefix * 0x9e3779b97f4a7c15 >> (64 - RANGE_SLOT_BITS);
+    return prefix * GOLDEN >> (64 - RANGE_SLOT_BITS);
 }
 
 typedef struct {
@@ -81,6 +88,7 @@ typedef struct {
     /* A bit for the first byte of each range, and of each other name that ends in a digit. */
     uint64_t range_initials, numbered_initials;
     RangeSlot ranges[1 << RANGE_SLOT_BITS];
+    FirstRange first_ranges[1 << RANGE_SLOT_BITS];
 } Locals;
 
 void locals_init(Locals *locals, Scope *scope);

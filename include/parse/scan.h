@@ -26,6 +26,7 @@ typedef struct {
      *   1............11..1..1...111.
      */
     uint64_t *edge;
+    uint64_t *digit; /* other than a 0 that starts a word, which may make a number octal */
     uint32_t *lines; /* the number of LFs before each block */
     bool odd;        /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
 } Bitmaps;
@@ -60,6 +61,13 @@ const Scanner *scan_variants(size_t *count);
 
 enum { BITS_VALID = 56 };
 
+static inline uint64_t load_word(const char *text)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
+}
+
 /* The bits from `at` on. Those past the first BITS_VALID are either right or zero. */
 static inline uint64_t bits_at(const uint64_t *map, size_t at)
 {
@@ -77,10 +85,13 @@ static inline size_t bits_first(uint64_t bits)
 /* The first bit from `at` on that is set, or with `flip` all ones clear; at most `limit`. */
 static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uint64_t flip)
 {
-    uint64_t bits;
-    while (!(bits = (bits_at(map, at) ^ flip) << (64 - BITS_VALID)) && at < limit)
-        at += BITS_VALID;
-    return bits ? min_size(at + (unsigned)__builtin_ctzll(bits) - (64 - BITS_VALID), limit) : limit;
+    for (;; at += BITS_VALID) {
+        size_t distance = bits_first(bits_at(map, at) ^ flip);
+        if (!LIKELY(at + distance < limit))
+            return limit;
+        if (LIKELY(distance < BITS_VALID))
+            return at + distance;
+    }
 }
 
 /* The first NUL or non-ASCII byte, or NULL. */

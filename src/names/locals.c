@@ -18,7 +18,7 @@ void locals_init(Locals *locals, Scope *scope)
 {
     locals->scope = locals->text.scope = scope;
     locals->spellings = MAP(scope, Spelling);
-    locals->ranges[0] = (RangeSlot){.limit = UINT64_MAX, .type_number = OPERAND_INTEGER};
+    locals->ranges[0] = (RangeSlot){0, UINT64_MAX, UINT64_MAX, OPERAND_INTEGER};
 }
 
 /* Like ptxas, this lets the index have leading zeros, and takes it modulo 2^32. */
@@ -94,6 +94,16 @@ static uint64_t decimal_as_bytes(uint32_t number)
     return bytes;
 }
 
+static void fill_slot(Locals *locals, size_t index, uint64_t prefix, const Declaration *range)
+{
+    FirstRange *first = &locals->first_ranges[index];
+    if (!first->type)
+        *first = (FirstRange){prefix, range->type};
+    bool steady = first->prefix == prefix && first->type == range->type;
+    uint64_t limit = decimal_as_bytes(range->count);
+    locals->ranges[index] = (RangeSlot){prefix, limit, steady ? limit : 0, range->type->number};
+}
+
 /* Makes the slot for a prefix describe its innermost range, or nothing. */
 static void update_slot(Locals *locals, uint32_t spelling)
 {
@@ -104,15 +114,14 @@ static void update_slot(Locals *locals, uint32_t spelling)
             return;
         prefix = prefix << 8 | (unsigned char)text[i];
     }
-    RangeSlot *slot = &locals->ranges[range_slot_of(prefix)];
+    size_t index = range_slot_of(prefix);
     uint32_t range = spelling_at(locals, spelling)->range;
     const Local *local = range ? local_at(locals, range) : NULL;
-    if (slot == locals->ranges)
+    if (!index)
         return;
-    *slot = (RangeSlot){0};
+    locals->ranges[index] = (RangeSlot){0};
     if (local && !local->has_hiders && local->declaration.type->kind == OPERAND_REGISTER)
-        *slot = (RangeSlot){prefix, decimal_as_bytes(local->declaration.count),
-                            local->declaration.type->number};
+        fill_slot(locals, index, prefix, &local->declaration);
 }
 
 void locals_open_block(Locals *locals, uint64_t offset)

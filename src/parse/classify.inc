@@ -76,6 +76,7 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
     uint64_t in_word = first && is_in_edged_word(text[first * SCAN_BLOCK - 1]);
     for (size_t block = first; block < end; block++) {
         uint64_t space = 0, newline = 0, semicolon = 0, word = 0, slash_or_odd = 0;
+        uint64_t digit = 0, zero = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
             Bytes c;
@@ -83,7 +84,9 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
             space |= BITS(AMONG(c, spaces)) << i;
             newline |= BITS(EQUAL(c, '\n')) << i;
             semicolon |= BITS(EQUAL(c, ';')) << i;
-            word |= BITS(WITHIN(c | 32, 'a', 'z') | WITHIN(c, '0', '9') | AMONG(c, word_signs)) << i;
+            word |= BITS(WITHIN(c | 32, 'a', 'z') | AMONG(c, word_signs)) << i;
+            digit |= BITS(WITHIN(c, '0', '9')) << i;
+            zero |= BITS(EQUAL(c, '0')) << i;
             slash_or_odd |= BITS(EQUAL(c, '/') | LESS(c, 1)) << i;
         }
         /* Most blocks have no comment. */
@@ -96,7 +99,10 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
         out.comment[block] = comment;
         out.blank[block] = space | comment;
         out.semicolon[block] = semicolon & ~comment;
-        out.edge[block] = word ^ (word << 1 | in_word);
+        word |= digit;
+        uint64_t edge = word ^ (word << 1 | in_word);
+        out.edge[block] = edge;
+        out.digit[block] = digit & ~(zero & edge);
         in_word = word >> 63;
         out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);
     }

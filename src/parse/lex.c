@@ -1,5 +1,7 @@
 #include "parse/lex.h"
 
+#include "base/map.h"
+
 /* The first eight bytes, which tell all but the longest keywords apart. `text` has that many. */
 static uint64_t keyword_start(const char *text, size_t len)
 {
@@ -11,7 +13,7 @@ static uint64_t keyword_start(const char *text, size_t len)
 /* The slot that holds `word`, or the free one where it would go. */
 static inline uint8_t *keyword_slot(Lexer *lex, Str word, uint64_t start)
 {
-    for (size_t i = (start + word.len) * 0x9e3779b97f4a7c15 >> 54;; i++) {
+    for (size_t i = (start + word.len) * GOLDEN >> 54;; i++) {
         uint8_t *slot = &lex->keyword_slots[i % COUNT(lex->keyword_slots)];
         if ((lex->keyword_starts[*slot] == start &&
              (word.len < sizeof start || str_is(word, keyword_name(*slot)))) ||

@@ -10,8 +10,9 @@
 #include "parse/statement_cache.h"
 
 #include "parse/grammar.h"
+#include "parse/layout.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
 
 typedef uint32_t State;
 
@@ -44,6 +45,7 @@ typedef struct {
 
 struct StatementCache {
     Scope *scope;
+    Layouts layouts;
     uint64_t *keys; /* 0 in a free slot */
     uint16_t *tags; /* at the end of a template, its InstructionTag and IS_CALL */
     unsigned shift; /* from a hash to its slot */
@@ -62,6 +64,8 @@ typedef struct {
 typedef struct {
     Parser *parser;
     bool learning;
+    bool has_name;         /* other than a register of a range */
+    bool has_exact_number; /* one that stands for no others */
     size_t use_count;
     NameUse uses[USES_MAX];
 } Walk;
@@ -76,7 +80,6 @@ typedef struct {
     const RangeSlot *ranges;
 } View;
 
-static const uint64_t GOLDEN = 0x9e3779b97f4a7c15;
 
 static void make_slots(StatementCache *cache, unsigned bits)
 {
@@ -97,14 +100,18 @@ StatementCache *cache_new(Scope *scope, bool large)
     cache->scope = scope;
     cache->keys = NULL;
     cache->tags = NULL;
+    cache->layouts = (Layouts){0};
+    layouts_init(&cache->layouts, scope, large);
     make_slots(cache, large ? SLOT_BITS_LARGE : SLOT_BITS_SMALL);
     return cache;
 }
 
 void cache_clear(StatementCache *cache)
 {
-    if (cache->used)
-        make_slots(cache, SLOT_BITS_SMALL);
+    if (!cache->used)
+        return;
+    make_slots(cache, SLOT_BITS_SMALL);
+    layouts_init(&cache->layouts, cache->scope, false);
 }
 
 /* Most keys must be in their first slot, for the processor to guess that they are. */
@@ -120,12 +127,6 @@ INLINE View view_of(const Parser *p)
                   w->text,  w->maps.edge,   p->names->locals.ranges};
 }
 
-INLINE uint64_t load_word(const char *text)
-{
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return word;
-}
 
 /* `count` is below 8. */
 INLINE uint64_t low_bytes(uint64_t word, size_t count)
@@ -215,9 +216,11 @@ static State step_word(Walk *walk, State state, Str gap, Str word)
             if (next != NO_STATE)
                 return next;
         }
+        walk->has_exact_number = true;
     } else if (word.ptr[0] != '.' && !str_equal(word, STR("_")) && !is_warp_size(word)) {
         Str selector = word, name = str_cut(&selector, '.');
         uint64_t class = name_class(walk, name);
+        walk->has_name = true;
         if (class >= CLASS_SPELLING)
             return NO_STATE;
         state = step_over(v, state, class, gap, learning);
@@ -380,39 +383,111 @@ INLINE bool may_start_instruction(char c)
     return (unsigned char)(c - 'a') < 26 || c == '@';
 }
 
+/* Opens in the layout all that the walk did not depend on. Returns false if it cannot. */
+static bool open_words(const Walk *walk, Layout *layout, size_t at, size_t end, Str mnemonic)
+{
+    const View v = view_of(walk->parser);
+    Edges edges = {at, end, valid_bits_at(v.edge, at)};
+    for (size_t start; (start = next_edge(v, &edges)) < end;) {
+        size_t stop = next_edge(v, &edges), digits = stop;
+        if (v.text + start >= mnemonic.ptr && v.text + start < mnemonic.ptr + mnemonic.len)
+            continue;
+        const RangeSlot *slot = find_range(v, start, stop);
+        if (is_digit(v.text[start])) {
+            if (!walk->has_exact_number)
+                layout_open_digits(layout, start - at, stop - start);
+        } else if (slot) {
+            while (is_digit(v.text[digits - 1]))
+                digits--;
+            if (!slot->steady_limit ||
+                !layout_open_register(layout, digits - at, stop - digits, (size_t)(slot - v.ranges)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void learn_layout(const Walk *walk, size_t at, size_t end, Str mnemonic)
+{
+    const Window *w = &walk->parser->lex.in;
+    Layouts *table = &walk->parser->cache->layouts;
+    Str text = {w->text + at, end - at};
+    uint64_t digits = layout_digits(w->maps.digit, at, text.len);
+    uint64_t hash = layout_hash(text.ptr, text.len, digits);
+    if (layouts_find(table, hash, text.ptr, digits) || !layouts_have_room(table, hash))
+        return;
+    Layout layout;
+    layout_begin(&layout, text, digits);
+    if (open_words(walk, &layout, at, end, mnemonic))
+        layouts_add(table, hash, &layout);
+}
+
+/* Whether the statement from `at` to its semicolon at `end` has a known template. */
+INLINE bool pass_template(Parser *p, size_t at, size_t end)
+{
+    Walk walk;
+    walk.parser = p;
+    walk.learning = walk.has_name = walk.has_exact_number = false;
+    walk.use_count = 0;
+    Str mnemonic;
+    State state = walk_statement(view_of(p), &walk, at, end, &mnemonic, false);
+    if (!LIKELY(state != NO_STATE))
+        return false;
+    unsigned tag = p->cache->tags[state];
+    if (tag | walk.use_count)
+        replay(&walk, tag, mnemonic);
+    else if (!walk.has_name && layout_takes(end - at))
+        learn_layout(&walk, at, end, mnemonic);
+    return true;
+}
+
+INLINE bool fits_layout(const Layouts *table, const Parser *p, size_t at, size_t len)
+{
+    const char *text = p->lex.in.text + at;
+    uint64_t digits = layout_digits(p->lex.in.maps.digit, at, len);
+    const Layout *layout = layouts_find(table, layout_hash(text, len, digits), text, digits);
+    return LIKELY(layout) && layout_registers_fit(layout, text, p->names->locals.ranges);
+}
+
 /*
  * A statement's end is searched for from the end of the one before, not from its own start, so
  * that the processor can go on to the next statement while it still looks up this one.
  */
-INLINE void skip_known(Parser *p)
+INLINE void skip_known(Parser *p, bool (*pass)(Parser *, size_t, size_t))
 {
     Window *w = &p->lex.in;
-    const View v = view_of(p);
-    Walk walk;
-    walk.parser = p;
-    walk.learning = false;
-    walk.use_count = 0;
-    size_t pos = w->pos;
+    size_t pos = w->pos, at;
     for (size_t end;; pos = end + 1) {
-        size_t at = bits_next(w->maps.blank, pos, w->limit, UINT64_MAX);
-        if (!may_start_instruction(v.text[at]))
+        at = bits_next(w->maps.blank, pos, w->limit, UINT64_MAX);
+        if (!may_start_instruction(w->text[at]))
             break;
         end = bits_next(w->maps.semicolon, pos, w->limit, 0);
         if (!LIKELY(end < w->limit))
             break;
-        Str mnemonic;
-        State state = walk_statement(v, &walk, at, end, &mnemonic, false);
-        if (!LIKELY(state != NO_STATE))
+        if (LIKELY(layout_takes(end - at)) &&
+            LIKELY(fits_layout(&p->cache->layouts, p, at, end - at)))
+            continue;
+        if (!pass(p, at, end))
             break;
-        if (v.cache->tags[state] | walk.use_count)
-            replay(&walk, v.cache->tags[state], mnemonic);
     }
-    w->pos = pos;
+    /* Anywhere else, `at` may be inside a comment. */
+    w->pos = at < w->limit && starts_token((unsigned char)w->text[at]) ? at : pos;
+}
+
+/* These are kept out of the loop, which then has the registers to itself. */
+SCAN_WIDE NOINLINE static bool pass_template_wide(Parser *p, size_t at, size_t end)
+{
+    return pass_template(p, at, end);
+}
+
+NOINLINE static bool pass_template_narrow(Parser *p, size_t at, size_t end)
+{
+    return pass_template(p, at, end);
 }
 
 SCAN_WIDE static void skip_known_wide(Parser *p)
 {
-    skip_known(p);
+    skip_known(p, pass_template_wide);
 }
 
 /* After a string or a block comment that holds "//", the scanner takes code for a comment. */
@@ -430,7 +505,7 @@ void cache_skip(Parser *p)
     if (w->scan->wide)
         skip_known_wide(p);
     else
-        skip_known(p);
+        skip_known(p, pass_template_narrow);
 }
 
 /* Not a part of a comment or a line marker, nor a byte that is an error wherever it stands. */
