@@ -14,9 +14,11 @@ BREW_LIBRARIES = $(if $(BREW),-L$(BREW)/lib -L$(BREW)/opt/llvm/lib -Lbuild/libib
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Iinclude \
            $(BREW_INCLUDES)
 # On x86, gcc clears even small structs with "rep stos", which takes longer than parsing a line.
+# Lines are counted with popcnt, which x86 processors have had since 2008.
 # The compiler is asked at first use, when "make deps" has installed it.
-TUNING = $(eval TUNING := $$(shell $(CC) -Werror -mstringop-strategy=libcall -E -x c /dev/null \
-                                   >/dev/null 2>&1 && echo -mstringop-strategy=libcall))$(TUNING)
+if_accepted = $(shell $(CC) -Werror $(1) -E -x c /dev/null >/dev/null 2>&1 && echo $(1))
+TUNING = $(eval TUNING := $$(call if_accepted,-mstringop-strategy=libcall) \
+                          $$(call if_accepted,-mpopcnt))$(TUNING)
 COMPILE = $(CC) $(LANGUAGE) -pthread $(TUNING) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(BREW_LIBRARIES) $(LDFLAGS)
 DEPS = CC='$(CC)' CPPFLAGS='$(BREW_INCLUDES) $(CPPFLAGS)' LDFLAGS='$(BREW_LIBRARIES) $(LDFLAGS)' \

@@ -1,6 +1,6 @@
 /*
- * Keys to fixed-size records. A name is kept only as its 128-bit XXH3 digest, so that a record
- * stays small however long the name is.
+ * Keys to fixed-size records. A name of 16 bytes or more is kept only as its 128-bit XXH3 digest,
+ * so that a record stays small however long the name is.
  */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
@@ -14,15 +14,35 @@ typedef struct {
 /* 2^64 over the golden ratio: an odd factor that spreads a key over the high bits. */
 #define GOLDEN UINT64_C(0x9e3779b97f4a7c15)
 
-Digest digest_of(Str text);
+Digest digest_of_long(Str text);
 /* Folds one more value into a digest. */
 Digest digest_with(Digest digest, uint64_t value);
 
 /* Two numbers as a key. It only stirs them, reversibly, so different pairs never share one. */
 static inline Digest digest_of_numbers(uint64_t a, uint64_t b)
 {
-    uint64_t stirred = (a + b * GOLDEN) * GOLDEN;
-    return (Digest){stirred ^ stirred >> 32, b ^ stirred};
+    uint64_t stirred = (a + __builtin_bswap64(b * GOLDEN)) * GOLDEN;
+    return (Digest){__builtin_bswap64(stirred), b ^ stirred};
+}
+
+/* Short text fits in a digest whole: its first and its last bytes, which may overlap, and its length. */
+static inline Digest digest_of(Str text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.ptr;
+    uint64_t first = 0, last = 0;
+    if (text.len >= 2 * sizeof first)
+        return digest_of_long(text);
+    if (text.len >= 8) {
+        memcpy(&first, bytes, 8);
+        memcpy(&last, bytes + text.len - 8, 8);
+        last >>= 8;
+    } else if (text.len >= 4) {
+        memcpy(&first, bytes, 4);
+        memcpy(&last, bytes + text.len - 4, 4);
+    } else if (text.len) {
+        first = (uint64_t)(bytes[0] | bytes[text.len / 2] << 8 | bytes[text.len - 1] << 16);
+    }
+    return digest_of_numbers(first, last << 8 | text.len);
 }
 
 static inline bool digest_equal(Digest a, Digest b)
@@ -34,7 +54,7 @@ static inline bool digest_equal(Digest a, Digest b)
 typedef struct {
     Scope *scope;
     size_t record_size;
-    size_t len;
+    size_t len, cap;
     char *entries;    /* each a Digest, then its record */
     uint32_t *slots;  /* open addressing: 0 is free, otherwise a record's number + 1 */
     size_t slot_mask; /* the number of slots - 1 */

@@ -105,13 +105,27 @@ void emit_word(Parser *p, EventKind kind);
 bool expected(Parser *p, const char *what);
 /* The same, for the `closer` of what began on `line`. */
 bool unclosed(Parser *p, const char *closer, uint64_t line);
-bool expect(Parser *p, char c);
+/* The same, for the next token, which is not `c`. */
+bool expected_next(Parser *p, char c);
+
+static inline bool expect(Parser *p, char c)
+{
+    return lex_accept(&p->lex, c) || expected_next(p, c);
+}
+
 /* As expect; but one that is missing at the end of a line is reported there, and taken as read. */
 bool expect_semicolon(Parser *p, const char *what);
 bool expect_name(Parser *p, const char *what);
 /* A prototype may have "_" for a name. */
 bool expect_name_or_sink(Parser *p, const char *what);
-bool expect_integer(Parser *p, uint64_t *value);
+/* In any of the ways to write one. */
+bool expect_any_integer(Parser *p, uint64_t *value);
+
+static inline bool expect_integer(Parser *p, uint64_t *value)
+{
+    return lex_accept_decimal(&p->lex, value) || expect_any_integer(p, value);
+}
+
 /* Reports the current keyword as unknown, or out of place `here`; false if a newer PTX excuses it.
  */
 bool misplaced(Parser *p, const char *here);

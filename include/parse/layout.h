@@ -55,7 +55,6 @@ bool layout_open_register(Layout *layout, size_t offset, size_t len, size_t slot
 bool layouts_have_room(const Layouts *table, uint64_t hash);
 void layouts_add(Layouts *table, uint64_t hash, const Layout *layout);
 
-#define INLINE static inline __attribute__((always_inline))
 
 typedef uint64_t Halves __attribute__((vector_size(LAYOUT_SIZE / 4)));
 typedef uint64_t Quarters __attribute__((vector_size(LAYOUT_SIZE / 2), aligned(1), may_alias));

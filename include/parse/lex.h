@@ -50,19 +50,24 @@ static inline bool starts_token(unsigned char c)
 static inline int lex_peek(Lexer *lex)
 {
     Window *w = &lex->in;
-    size_t at = w->pos;
-    /* Between tokens there are seldom more than two bytes, and those are quicker seen than sought.
-     */
-    for (size_t end = min_size(at + 3, w->limit); at < end; at++) {
-        unsigned char c = (unsigned char)w->text[at];
-        if (starts_token(c)) {
-            w->pos = at;
-            return c;
-        }
-        if (c != ' ' && c != '\n' && c != '\t')
-            break;
-    }
-    return lex_skip_blanks(lex);
+    /* Most tokens follow one blank or none, which is quicker seen than sought. */
+    size_t at = w->pos + (w->text[w->pos] == ' ');
+    unsigned char c = (unsigned char)w->text[at];
+    if (at >= w->limit || !starts_token(c))
+        return lex_skip_blanks(lex);
+    w->pos = at;
+    return c;
+}
+
+/* Makes the `len` bytes at the position the current token. */
+static inline void lex_take(Lexer *lex, int kind, size_t len)
+{
+    lex->kind = kind;
+    lex->keyword = KW_NONE;
+    lex->previous_end = lex->span.to;
+    lex->span.from = window_offset(&lex->in);
+    lex->in.pos += len;
+    lex->span.to = window_offset(&lex->in);
 }
 
 /* Takes the next token if it is this punctuation. */
@@ -70,12 +75,38 @@ static inline bool lex_accept(Lexer *lex, char c)
 {
     if (lex_peek(lex) != c)
         return false;
-    lex->kind = (unsigned char)c;
-    lex->previous_end = lex->span.to;
-    lex->keyword = KW_NONE;
-    lex->span = (Span){window_offset(&lex->in), window_offset(&lex->in) + 1};
-    lex->in.pos++;
+    lex_take(lex, (unsigned char)c, 1);
     return true;
+}
+
+/* Takes the next token if it is a plain decimal integer of up to nine digits. */
+static inline bool lex_accept_decimal(Lexer *lex, uint64_t *value)
+{
+    if (!is_digit((char)lex_peek(lex)))
+        return false;
+    const char *text = lex->in.text + lex->in.pos;
+    size_t len = 1;
+    *value = (uint64_t)(text[0] - '0');
+    for (; *value && len < 9 && is_digit(text[len]); len++)
+        *value = *value * 10 + (uint64_t)(text[len] - '0');
+    if (is_word(text[len]) || text[len] == '.')
+        return false;
+    lex_take(lex, TOKEN_NUMBER, len);
+    return true;
+}
+
+/* After a string or a block comment that holds "//", the scanner takes code for a comment. */
+static inline bool lex_comments_are_right(const Lexer *lex)
+{
+    const Window *w = &lex->in;
+    return !(bits_at(w->maps.comment, w->pos) & 1) ||
+           (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
+}
+
+/* Whether `at`, the end of a run of Bitmaps.blank, is a token's start and not inside a comment. */
+static inline bool lex_is_token_at(const Lexer *lex, size_t at)
+{
+    return at < lex->in.limit && starts_token((unsigned char)lex->in.text[at]);
 }
 
 /*

@@ -58,6 +58,8 @@ const Scanner *scan_variants(size_t *count);
 #endif
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
 
 enum { BITS_VALID = 56 };
 

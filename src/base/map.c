@@ -4,7 +4,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-Digest digest_of(Str text)
+/* While a map is small it has slots to spare, so that the processor can guess how a search ends. */
+enum { FIRST_CAP = 16, SPARSE_CAP_MAX = 2048 };
+
+Digest digest_of_long(Str text)
 {
     XXH128_hash_t hash = XXH3_128bits(text.ptr, text.len);
     return (Digest){hash.low64, hash.high64};
@@ -13,7 +16,7 @@ Digest digest_of(Str text)
 Digest digest_with(Digest digest, uint64_t value)
 {
     const uint64_t words[] = {digest.low, digest.high, value};
-    return digest_of((Str){(const char *)words, sizeof words});
+    return digest_of_long((Str){(const char *)words, sizeof words});
 }
 
 static size_t stride(const Map *map)
@@ -32,10 +35,10 @@ size_t map_number(const Map *map, const void *record)
  */
 static uint32_t tag(const Map *map, Digest key)
 {
-    return (uint32_t)key.high & ~(uint32_t)map->slot_mask;
+    return (uint32_t)(key.high >> 16) & ~(uint32_t)map->slot_mask;
 }
 
-static uint32_t *find_slot(const Map *map, Digest key)
+static inline uint32_t *find_slot(const Map *map, Digest key)
 {
     for (size_t i = key.low;; i++) {
         uint32_t *slot = &map->slots[i & map->slot_mask];
@@ -47,10 +50,11 @@ static uint32_t *find_slot(const Map *map, Digest key)
 
 static void grow(Map *map)
 {
-    size_t slots = map->slots ? (map->slot_mask + 1) * 2 : 64;
+    map->cap = map->cap ? 2 * map->cap : FIRST_CAP;
+    size_t slots = map->cap * (map->cap <= SPARSE_CAP_MAX ? 8 : 2);
     if (slots > UINT32_MAX)
         fail("out of memory");
-    map->entries = resize(map->scope, map->entries, slots / 2 * stride(map));
+    map->entries = resize(map->scope, map->entries, map->cap * stride(map));
     uint32_t *old = map->slots;
     map->slots = alloc(map->scope, slots * sizeof *map->slots);
     map->slot_mask = slots - 1;
@@ -67,7 +71,7 @@ void *map_find(const Map *map, Digest key)
 
 size_t map_enter(Map *map, Digest key, bool *added)
 {
-    if (map->len * 2 >= map->slot_mask)
+    if (map->len == map->cap)
         grow(map);
     uint32_t *slot = find_slot(map, key);
     if (added)
@@ -88,12 +92,12 @@ void *map_add(Map *map, Digest key, bool *added)
 
 void map_clear(Map *map)
 {
-    bool sparse = map->len < map->slot_mask / 8;
+    bool sparse = map->len < map->cap / 4;
     map->len = 0;
     if (sparse) {
         release(map->slots);
         map->slots = NULL;
-        map->slot_mask = 0;
+        map->slot_mask = map->cap = 0;
     } else if (map->slots) {
         memset(map->slots, 0, (map->slot_mask + 1) * sizeof *map->slots);
     }

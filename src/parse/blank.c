@@ -188,7 +188,7 @@ static bool skip_unusual(Lexer *lex)
     return true;
 }
 
-int lex_skip_blanks(Lexer *lex)
+NOINLINE static int skip_any_blanks(Lexer *lex)
 {
     Window *w = &lex->in;
     for (;;) {
@@ -204,4 +204,14 @@ int lex_skip_blanks(Lexer *lex)
         if (starts_token(c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
             return c;
     }
+}
+
+int lex_skip_blanks(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
+    if (!lex_is_token_at(lex, at) || !lex_comments_are_right(lex))
+        return skip_any_blanks(lex);
+    w->pos = at;
+    return (unsigned char)w->text[at];
 }

@@ -47,10 +47,8 @@ bool unclosed(Parser *p, const char *closer, uint64_t line)
         p, format(p->lex.in.scope, "%s to close what began on line %zu", closer, (size_t)line));
 }
 
-bool expect(Parser *p, char c)
+bool expected_next(Parser *p, char c)
 {
-    if (lex_accept(&p->lex, c))
-        return true;
     lex_next(&p->lex);
     return expected(p, (char[]){'\'', c, '\'', '\0'});
 }
@@ -93,7 +91,7 @@ bool expect_name_or_sink(Parser *p, const char *what)
     return sink ? lex_accept(&p->lex, '_') : expect_name(p, what);
 }
 
-bool expect_integer(Parser *p, uint64_t *value)
+bool expect_any_integer(Parser *p, uint64_t *value)
 {
     Constant constant = {OPERAND_INTEGER, WARP_SIZE};
     bool good = lex_next(&p->lex) == TOKEN_NUMBER

@@ -59,7 +59,7 @@ static const char *digits_end(const char *c)
 }
 
 /* A dot after decimal digits belongs to the number, so "32.maxnreg" is a syntax error. */
-static const char *number_end(const char *c)
+NOINLINE static const char *number_end(const char *c)
 {
     c = digits_end(c);
     bool fraction = *c == '.';
@@ -73,7 +73,7 @@ static const char *number_end(const char *c)
     return fraction || !is_word(*c) ? c : word_end(c);
 }
 
-static const char *string_end(const Window *w, const char *c)
+NOINLINE static const char *string_end(const Window *w, const char *c)
 {
     const char *end = w->text + w->len, *quote = memchr(c + 1, '"', (size_t)(end - c - 1));
     return quote ? quote + 1 : end;
@@ -94,7 +94,7 @@ static inline const char *token_end(const Window *w, const char *c, int *kind)
     return c[0] == '"' ? string_end(w, c) : c + 1;
 }
 
-static void check_string(Lexer *lex)
+NOINLINE static void check_string(Lexer *lex)
 {
     Window *w = &lex->in;
     Str text = lex_text(lex);
@@ -112,27 +112,32 @@ static void check_string(Lexer *lex)
     }
 }
 
+/* The token may go on past the window's limit. */
+NOINLINE static size_t slide_to_token_end(Window *w, size_t end, int *kind)
+{
+    while (end >= w->limit && window_slide(w))
+        end = (size_t)(token_end(w, w->text + w->pos, kind) - w->text);
+    return end;
+}
+
 int lex_next(Lexer *lex)
 {
     Window *w = &lex->in;
-    size_t end;
-    lex->keyword = KW_NONE;
-    lex->previous_end = lex->span.to;
+    int kind = TOKEN_END;
     if (lex_peek(lex) == TOKEN_END) {
-        lex->span = (Span){window_offset(w), window_offset(w)};
-        return lex->kind = TOKEN_END;
+        lex_take(lex, kind, 0);
+        return kind;
     }
-    do
-        end = (size_t)(token_end(w, w->text + w->pos, &lex->kind) - w->text);
-    while (end >= w->limit && window_slide(w));
-    lex->span = (Span){window_offset(w), w->base + end};
+    size_t end = (size_t)(token_end(w, w->text + w->pos, &kind) - w->text);
+    if (!LIKELY(end < w->limit))
+        end = slide_to_token_end(w, end, &kind);
     Str text = {w->text + w->pos, end - w->pos};
-    w->pos = end;
-    if (lex->kind == TOKEN_KEYWORD)
+    lex_take(lex, kind, text.len);
+    if (kind == TOKEN_KEYWORD)
         lex->keyword = *keyword_slot(lex, text, keyword_start(text.ptr, text.len));
-    else if (lex->kind == TOKEN_STRING)
+    else if (kind == TOKEN_STRING)
         check_string(lex);
-    return lex->kind;
+    return kind;
 }
 
 bool lex_accept_keyword(Lexer *lex, Keyword keyword)

@@ -12,7 +12,6 @@
 #include "parse/grammar.h"
 #include "parse/layout.h"
 
-#define NOINLINE __attribute__((noinline))
 
 typedef uint32_t State;
 
@@ -449,6 +448,20 @@ INLINE bool fits_layout(const Layouts *table, const Parser *p, size_t at, size_t
     return LIKELY(layout) && layout_registers_fit(layout, text, p->names->locals.ranges);
 }
 
+/* Inline assembly puts a block around each instruction, so those are not left to the grammar. */
+INLINE bool pass_brace(Parser *p, size_t at)
+{
+    const Window *w = &p->lex.in;
+    Locals *locals = &p->names->locals;
+    if (w->text[at] == '{')
+        locals_open_block(locals, w->base + at);
+    else if (w->text[at] == '}' && locals->blocks.len > 1)
+        locals_close_block(locals);
+    else
+        return false;
+    return true;
+}
+
 /*
  * A statement's end is searched for from the end of the one before, not from its own start, so
  * that the processor can go on to the next statement while it still looks up this one.
@@ -459,8 +472,12 @@ INLINE void skip_known(Parser *p, bool (*pass)(Parser *, size_t, size_t))
     size_t pos = w->pos, at;
     for (size_t end;; pos = end + 1) {
         at = bits_next(w->maps.blank, pos, w->limit, UINT64_MAX);
-        if (!may_start_instruction(w->text[at]))
+        if (!LIKELY(may_start_instruction(w->text[at]))) {
+            end = at;
+            if (at < w->limit && pass_brace(p, at))
+                continue;
             break;
+        }
         end = bits_next(w->maps.semicolon, pos, w->limit, 0);
         if (!LIKELY(end < w->limit))
             break;
@@ -470,8 +487,7 @@ INLINE void skip_known(Parser *p, bool (*pass)(Parser *, size_t, size_t))
         if (!pass(p, at, end))
             break;
     }
-    /* Anywhere else, `at` may be inside a comment. */
-    w->pos = at < w->limit && starts_token((unsigned char)w->text[at]) ? at : pos;
+    w->pos = lex_is_token_at(&p->lex, at) ? at : pos;
 }
 
 /* These are kept out of the loop, which then has the registers to itself. */
@@ -490,17 +506,10 @@ SCAN_WIDE static void skip_known_wide(Parser *p)
     skip_known(p, pass_template_wide);
 }
 
-/* After a string or a block comment that holds "//", the scanner takes code for a comment. */
-static bool comments_are_right(const Window *w)
-{
-    return !(bits_at(w->maps.comment, w->pos) & 1) ||
-           (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
-}
-
 void cache_skip(Parser *p)
 {
     const Window *w = &p->lex.in;
-    if (!comments_are_right(w) || w->pos >= w->limit)
+    if (!lex_comments_are_right(&p->lex) || w->pos >= w->limit)
         return;
     if (w->scan->wide)
         skip_known_wide(p);
