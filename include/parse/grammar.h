@@ -7,7 +7,7 @@
 
 #include "parse/lex.h"
 #include "parse/literal.h"
-#include "parse/parser.h"
+#include "parse/skim.h"
 
 typedef VEC(Operand) Operands;
 typedef VEC(uint64_t) Dimensions;
@@ -38,7 +38,7 @@ struct Parser {
     NameTable *names;
     Listener listener;
     HeaderRule header_rule;
-    bool uncached;
+    bool uncached, skims;
     bool broken;  /* recovery has skipped text, so what seems to be missing may not be */
     bool newer;   /* .version is past the tables */
     bool foreign; /* the text is an item of another file */
@@ -59,6 +59,7 @@ struct Parser {
     Operands open_operands; /* whose list has not ended yet */
     Operands operands;      /* all of the instruction's, each list in one run */
     struct StatementCache *cache;
+    Skim skim;
     VEC(ForwardPlace) forward_places;
     size_t forward_kept; /* how many of those are resolved or have their place */
 

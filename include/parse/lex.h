@@ -34,7 +34,7 @@ int lex_skip_blanks(Lexer *lex);
 /* Returns the token's kind. */
 int lex_next(Lexer *lex);
 bool lex_accept_keyword(Lexer *lex, Keyword keyword);
-/* Makes the token longer by the ".modifier" and "::word" parts that touch it. */
+/* Makes the token longer by the parts that touch it, as in ".shared::cta" and ".sp::2:4". */
 void lex_extend_opcode(Lexer *lex);
 void lex_skip_line(Lexer *lex);
 /* Skips raw text up to and including `marker`. Returns false if the input ends first. */
@@ -93,14 +93,6 @@ static inline bool lex_accept_decimal(Lexer *lex, uint64_t *value)
         return false;
     lex_take(lex, TOKEN_NUMBER, len);
     return true;
-}
-
-/* After a string or a block comment that holds "//", the scanner takes code for a comment. */
-static inline bool lex_comments_are_right(const Lexer *lex)
-{
-    const Window *w = &lex->in;
-    return !(bits_at(w->maps.comment, w->pos) & 1) ||
-           (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
 }
 
 /* Whether `at`, the end of a run of Bitmaps.blank, is a token's start and not inside a comment. */

@@ -23,6 +23,7 @@ typedef struct {
     Patches patches;
     const Scanner *scan; /* NULL for the fastest */
     bool uncached;       /* every statement goes through the grammar, and to the listener */
+    bool skims;          /* see skim.h; the findings are then of no use */
 } ParserSetup;
 
 typedef struct Parser Parser;

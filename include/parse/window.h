@@ -80,6 +80,13 @@ static inline void window_release(Window *window)
     window->held = UINT64_MAX;
 }
 
+/* After a string or a block comment that holds "//", the scanner takes code for a comment. */
+static inline bool window_comments_are_right(const Window *w)
+{
+    return !(bits_at(w->maps.comment, w->pos) & 1) ||
+           (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
+}
+
 /* These take an offset that is in the window. Their results point into it. */
 static inline uint64_t window_line(const Window *window, uint64_t offset)
 {

@@ -62,6 +62,7 @@ typedef struct {
     Observer observer;
     const Submodule *piece;
     bool indexing; /* read once, only for the observer; kernels may differ in target */
+    bool skims;    /* when indexing: as ParserSetup.skims */
 } Job;
 
 typedef struct {

@@ -210,7 +210,7 @@ int lex_skip_blanks(Lexer *lex)
 {
     Window *w = &lex->in;
     size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
-    if (!lex_is_token_at(lex, at) || !lex_comments_are_right(lex))
+    if (!lex_is_token_at(lex, at) || !window_comments_are_right(w))
         return skip_any_blanks(lex);
     w->pos = at;
     return (unsigned char)w->text[at];

@@ -75,6 +75,7 @@ static const Type *parse_labelled(Parser *p)
 {
     Keyword keyword = p->lex.keyword;
     emit_feature(p, &keywords[keyword].feature);
+    p->skim.has_prototypes |= keyword != KW_BRANCHTARGETS;
     return keyword == KW_CALLPROTOTYPE ? parse_call_prototype(p) : parse_target_list(p);
 }
 
@@ -215,7 +216,8 @@ void parse_body(Parser *p)
             p->names->incomplete = true;
             recover(p);
         }
-        if (p->cache)
+        bool skimmed = p->skims && skim_statements(p);
+        if (p->cache && !skimmed)
             cache_skip(p);
         end = parse_statement(p, line);
     }

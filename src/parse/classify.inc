@@ -50,6 +50,22 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, uin
     return done;
 }
 
+ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block, const Bitmaps *maps)
+{
+    uint64_t letter = 0, sign = 0, mark = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
+        Bytes c;
+        memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
+        letter |= BITS(WITHIN(c | 32, 'a', 'z')) << i;
+        sign |= BITS(EQUAL(c, '_') | EQUAL(c, '$') | EQUAL(c, '.')) << i;
+        mark |= BITS(EQUAL(c, '{') | EQUAL(c, '}') | EQUAL(c, ':') | EQUAL(c, '"') | EQUAL(c, '/') | LESS(c, 1)) << i;
+    }
+    /* The carry of the sum runs through the blanks after a semicolon, and stops at the next byte. */
+    uint64_t blank = maps->blank[block], first = (blank + (maps->semicolon[block] << 1)) & ~blank;
+    return ((((letter & ~first) | sign) & maps->edge[block]) | mark) & ~maps->comment[block];
+}
+
 /* One block's comments, given those of the block before. */
 ATTRIBUTES static inline uint64_t JOIN(NAME, _comments)(const char *text, uint64_t newline,
                                                         uint64_t previous, bool *any_odd)

@@ -157,7 +157,7 @@ void lex_extend_opcode(Lexer *lex)
     lex_return_to(lex, lex->span.from);
     do {
         c = word_end(w->text + w->pos + 1);
-        while ((c[0] == '.' && is_word(c[1])) || (c[0] == ':' && c[1] == ':'))
+        while ((c[0] == '.' && is_word(c[1])) || (c[0] == ':' && (c[1] == ':' || is_digit(c[1]))))
             c = word_end(c + 2);
     } while (c >= w->text + w->limit && window_slide(w));
     w->pos = (size_t)(c - w->text);

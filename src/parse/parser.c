@@ -11,6 +11,7 @@ Parser *parser_new(Scope *scope, const ParserSetup *setup)
     p->listener = setup->listener;
     p->header_rule = setup->header_rule;
     p->uncached = setup->uncached;
+    p->skims = setup->skims;
     p->spellings = MAP(scope, Specifiers);
     p->locations = MAP(scope, char);
     p->debug_labels = MAP(scope, DebugLabel);

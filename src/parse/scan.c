@@ -70,7 +70,7 @@ static inline uint64_t sure_commas(ListBlock b)
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
-#define VARIANT(name) #name, scan_##name, scan_##name##_decimals
+#define VARIANT(name) #name, scan_##name, scan_##name##_decimals, scan_##name##_landmarks
 
 typedef uint64_t Halves __attribute__((vector_size(16)));
 

@@ -509,7 +509,7 @@ SCAN_WIDE static void skip_known_wide(Parser *p)
 void cache_skip(Parser *p)
 {
     const Window *w = &p->lex.in;
-    if (!lex_comments_are_right(&p->lex) || w->pos >= w->limit)
+    if (!window_comments_are_right(w) || w->pos >= w->limit)
         return;
     if (w->scan->wide)
         skip_known_wide(p);

@@ -33,9 +33,11 @@ static bool needs_planning(Scope *scope, const Job *job)
     return policy->since && !policy->version && peek_version(scope, job) < policy->since;
 }
 
-static bool guess_is_likely(const Policy *policy)
+static bool guess_is_likely(const Job *job)
 {
-    return !policy->lowest && !policy->lowest_target && !policy->kernel_targets;
+    const Policy *policy = job->setup->policy;
+    bool target_is_known = job->piece || !(policy->lowest_target || policy->kernel_targets);
+    return target_is_known && !policy->lowest;
 }
 
 static Plan first_plan(Scope *scope, const Job *job)
@@ -125,7 +127,7 @@ static void make_plan(Passes *passes)
 {
     const Job *job = passes->job;
     const Policy *policy = job->setup->policy;
-    run_pass(passes, job->output && output_can_rewind(job->output) && guess_is_likely(policy));
+    run_pass(passes, job->output && output_can_rewind(job->output) && guess_is_likely(job));
     for (int i = 1;
          i < PLANNING_PASSES_MAX && !is_done(passes) && !saw_final_kernels(policy, &passes->pass);
          i++)

@@ -168,7 +168,8 @@ void reader_open(Reader *reader, Scope *scope, Source *source, Patches patches)
                          job->setup->lint_input ? HEADER_IF_MODULE : HEADER_REQUIRED,
                          patches,
                          job->setup->scan,
-                         job->setup->uncached || job->observer.instruction || reader->splice};
+                         job->setup->uncached || job->observer.instruction || reader->splice,
+                         job->skims};
     reader->parser = parser_new(scope, &setup);
     reader->editor.patches = patches;
     editor_attach(&reader->editor, parser_window(reader->parser));
