@@ -8,7 +8,7 @@
 /* Fails on bad usage. Makes the folder, and adds what it made to `staged`. */
 void split_prepare(const Run *run, const char *folder, Temps *staged);
 /* Splits one module, and verifies the pieces unless `ptxas` is NULL. */
-Outcome split_module(Scope *scope, const Ptxas *ptxas, const Job *job, const char *folder,
+Outcome split_module(Scope *scope, const Run *run, const Ptxas *ptxas, const Job *job,
                      SplitFiles *files, Strings *notices);
 /* Fails if one of a module's files would replace a file that is not from an earlier split. */
 void split_check_replaced(Scope *scope, SplitFiles files, const char *stem);

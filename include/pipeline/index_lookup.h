@@ -6,7 +6,7 @@
 
 /* Finds where a module-scope function or variable is named in its declaration. */
 bool index_symbol_offset(const ModuleIndex *index, Str name, uint64_t *offset);
-/* The symbol of the kernel that `offset` is in, or NULL. `text` is the module. */
-const char *index_kernel_at(Scope *scope, const ModuleIndex *index, Str text, uint64_t offset);
+/* The symbol of the kernel that `offset` is in, or NULL. */
+const char *index_kernel_at(const ModuleIndex *index, uint64_t offset);
 
 #endif

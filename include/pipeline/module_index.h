@@ -1,5 +1,4 @@
-/* A module's items and kernels beside its name table, and submodules that hold just some of them.
- */
+/* A module's items and kernels beside its name table, and submodules that hold some of them. */
 #ifndef PIPELINE_MODULE_INDEX_H
 #define PIPELINE_MODULE_INDEX_H
 
@@ -28,7 +27,10 @@ typedef struct {
     Observer next;
 } ModuleIndex;
 
-/* Reads the job's module, and writes nothing. The job's observer hears of each kernel. */
+/*
+ * Reads the job's module, and writes nothing. The job's observer hears of each kernel. If the job
+ * skims, the outcome's findings and lowest target are of no use, and neither is index_isolate.
+ */
 ModuleIndex *index_module(Scope *scope, const Job *job);
 /*
  * The submodule with the symbols that are marked in `kept`, and whatever belongs to no symbol.
@@ -40,7 +42,7 @@ Submodule index_submodule(Scope *scope, const ModuleIndex *index, const SymbolId
 Place index_symbol_place(const ModuleIndex *index, SymbolId id, Source *source);
 
 /* Whether the module refers to a function that only the linker can supply. */
-bool index_needs_linking(Scope *scope, const ModuleIndex *index, Source *source);
+bool index_needs_linking(const ModuleIndex *index);
 /* Kernels are numbered from 0, in the order of the module. */
 Place index_kernel_place(const ModuleIndex *index, size_t kernel, Source *source);
 

@@ -14,7 +14,11 @@ typedef VEC(SplitFile) SplitFiles;
 
 /* The input's file name without ".ptx"; "stdin" for standard input. */
 const char *split_stem(Scope *scope, const char *path);
-/* Writes STEM.TARGET.ptx and STEM.json into `folder`, unless there is an error. */
-Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files);
+/*
+ * Writes STEM.TARGET.ptx and STEM.json into `folder`, unless there is an error. Up to `threads`
+ * pieces are written at once; 0 means one for each core.
+ */
+Outcome split_run(Scope *scope, const Job *job, const char *folder, unsigned threads,
+                  SplitFiles *files);
 
 #endif

@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
     VEC(InjectedSymbol) offers;
-    Map by_name; /* with a record for each of those, in their order */
+    Map by_name;            /* with a record for each of those, in their order */
+    Map declared_in_bodies; /* a set: the functions that have a prototype inside injected code */
 } Injection;
 
 /* Fails on a file that cannot be read; faults in its PTX are findings. */

@@ -19,6 +19,7 @@ typedef struct {
     const InheritedAttrs *inherited; /* from the module's own definition, or else its prototype */
     const char *namesake;            /* the symbol of a C++ function with the same readable name */
     bool module_defines;
+    bool declared_in_body; /* of the module or of injected code; ptxas wants the definition later */
 } SiteList;
 
 /* Injected symbol i is symbol i + 1 of `names`, whether the module declares it or not. */
@@ -32,6 +33,12 @@ typedef struct {
 static inline bool is_injected(const InjectionSites *sites, SymbolId id)
 {
     return id && id <= sites->injection->offers.len;
+}
+
+/* Whether an injected file defines it, so that the module's own definition goes. */
+static inline bool is_replaced(const InjectionSites *sites, SymbolId id)
+{
+    return is_injected(sites, id) && sites->injection->offers.at[id - 1].defined;
 }
 
 /*

@@ -70,8 +70,8 @@ static void apply_file(Task *task, void *context)
     *staged = (Staged){job.path, stamp_of_descriptor(job.source->fd)};
 
     if (flags[FLAG_SPLIT])
-        result->outcome = split_module(scope, apply->ptxas, &job, flags[FLAG_SPLIT], &staged->files,
-                                       &result->notices);
+        result->outcome =
+            split_module(scope, apply->run, apply->ptxas, &job, &staged->files, &result->notices);
     else
         result->outcome = verify_job(scope, apply->ptxas, &job, &result->notices);
     bool good = !findings_fail(result->outcome.findings);

@@ -1,6 +1,7 @@
 #include "cmd/apply_split.h"
 
-#include "policy/json_reader.h"
+#include "parse/parser.h"
+#include "pipeline/split_map.h"
 
 #include <sys/stat.h>
 
@@ -56,14 +57,16 @@ void split_prepare(const Run *run, const char *folder, Temps *staged)
     make_folders(run->scope, folder, staged);
 }
 
-Outcome split_module(Scope *scope, const Ptxas *ptxas, const Job *job, const char *folder,
+Outcome split_module(Scope *scope, const Run *run, const Ptxas *ptxas, const Job *job,
                      SplitFiles *files, Strings *notices)
 {
     Edits edits = {.text.scope = scope};
     Job splitting = *job;
     splitting.edits = ptxas ? &edits : NULL;
-    Outcome outcome = split_run(scope, &splitting, folder, files);
-    if (outcome.complete && !outcome.kernels) {
+    /* Several inputs keep the cores busy by themselves. */
+    unsigned threads = run->inputs.len == 1 ? run_jobs(run) : 1;
+    Outcome outcome = split_run(scope, &splitting, run->options->value[FLAG_SPLIT], threads, files);
+    if (outcome.complete && !outcome.kernels && !run->setup.policy->targets.len) {
         const char *notice =
             format(scope, "%s has no kernels, so it gives no pieces", job->source->name);
         PUSH(scope, *notices) = notice;
@@ -78,54 +81,6 @@ Outcome split_module(Scope *scope, const Ptxas *ptxas, const Job *job, const cha
     return outcome;
 }
 
-/* What the file in the place of a module's map turns out to be. */
-typedef struct {
-    const char *path, *stem;
-    bool is_map;
-} OldMap;
-
-static bool is_piece_name(const cJSON *value, const char *stem)
-{
-    if (!cJSON_IsString(value))
-        return false;
-    Str name = str_of(value->valuestring);
-    return str_starts(name, stem) && str_starts(str_after(name, strlen(stem)), ".sm_") &&
-           str_ends(name, ".ptx");
-}
-
-/* {"NAME": PIECE, ...} or {"NAME": [PIECE, ...], ...} */
-static bool lists_pieces(const cJSON *object, const char *stem)
-{
-    if (!cJSON_IsObject(object))
-        return false;
-    for (const cJSON *member = object->child; member; member = member->next) {
-        if (!cJSON_IsArray(member) && !is_piece_name(member, stem))
-            return false;
-        for (const cJSON *element = member->child; element; element = element->next)
-            if (!is_piece_name(element, stem))
-                return false;
-    }
-    return true;
-}
-
-static void read_old_map(Scope *scope, void *context)
-{
-    OldMap *map = context;
-    const cJSON *root = json_parse(scope, map->path, file_read(scope, map->path, SIZE_MAX))->root;
-    const cJSON *variables = cJSON_GetObjectItemCaseSensitive(root, "variables");
-    map->is_map = cJSON_GetArraySize(root) == (variables ? 3 : 2) &&
-                  cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, "version")) == 1 &&
-                  lists_pieces(cJSON_GetObjectItemCaseSensitive(root, "kernels"), map->stem) &&
-                  (!variables || lists_pieces(variables, map->stem));
-}
-
-static bool is_own_map(Scope *scope, const char *path, const char *stem)
-{
-    OldMap map = {path, stem};
-    Failure not_json;
-    return scope_try(scope, read_old_map, &map, &not_json) && map.is_map;
-}
-
 /* An empty file holds nothing to lose, and a folder or a device is not replaced. */
 static bool has_content(const char *path)
 {
@@ -135,9 +90,10 @@ static bool has_content(const char *path)
 
 static const Target *target_of(Scope *scope, Source *module)
 {
-    Policy *none = policy_load(scope, NULL);
-    policy_finish(none);
-    return job_run(scope, &(Job){&(Setup){none}, module, module->name}).input.target;
+    Lint lint = {0};
+    ParserSetup setup = {module, findings_new(scope, &lint), names_new(scope)};
+    const Header *header = parse_header(parser_new(scope, &setup));
+    return header ? header->target : NULL;
 }
 
 static bool same_bytes(Source *first, Source *second)
@@ -153,9 +109,9 @@ static bool same_bytes(Source *first, Source *second)
 }
 
 /*
- * Pieces are always written with their map, so one without a map is somebody else's, unless
- * it is just what would be written. Beside a map,
- * any module of that target counts: an earlier split leaves pieces that the last one did not need.
+ * Pieces are always written with their map, so a file without one is somebody else's, unless it is
+ * just what would be written. Beside a map, any module of that target counts as a piece: an earlier
+ * split leaves pieces that the last one did not need.
  */
 static bool may_replace_piece(Scope *scope, const SplitFile *piece, bool beside_map)
 {
@@ -178,7 +134,7 @@ void split_check_replaced(Scope *scope, SplitFiles files, const char *stem)
     bool beside_map = false;
     EACH (const SplitFile, map, files)
         if (!map->target && has_content(map->file->destination)) {
-            beside_map = is_own_map(reading, map->file->destination, stem);
+            beside_map = is_split_map(reading, map->file->destination, stem);
             if (!beside_map)
                 refuse(map, "map");
         }

@@ -10,9 +10,8 @@ bool index_symbol_offset(const ModuleIndex *index, Str name, uint64_t *offset)
     return true;
 }
 
-const char *index_kernel_at(Scope *scope, const ModuleIndex *index, Str text, uint64_t offset)
+const char *index_kernel_at(const ModuleIndex *index, uint64_t offset)
 {
-    (void)scope, (void)text;
     EACH (const IndexedItem, indexed, index->items) {
         const Item *item = &indexed->item;
         if (!item->symbol || offset < item->span.from || offset >= item->span.to)

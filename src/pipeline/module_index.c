@@ -39,9 +39,14 @@ ModuleIndex *index_module(Scope *scope, const Job *job)
     index->scope = scope;
     index->next = job->observer;
     job->source->reread = true;
-    index->outcome =
-        job_run(scope, &(Job){job->setup, job->source, job->path, .arch = job->arch,
-                              .indexing = true, .observer = {NULL, on_event, on_kernel, index}});
+    Job indexing = {job->setup,
+                    job->source,
+                    job->path,
+                    .arch = job->arch,
+                    .observer = {NULL, on_event, on_kernel, index},
+                    .indexing = true,
+                    .skims = job->skims};
+    index->outcome = job_run(scope, &indexing);
     index->has_pointers = index->outcome.names && has_function_pointers(index->outcome.names);
     return index;
 }
@@ -105,10 +110,8 @@ Place index_symbol_place(const ModuleIndex *index, SymbolId id, Source *source)
 {
     const NameTable *names = index->outcome.names;
     const Symbol *symbol = symbol_at(names, id);
-    SymbolId owner = id;
-    EACH (const Edge, edge, names->edges)
-        if (symbol->is_local && edge->to == id && owner == id)
-            owner = edge->from;
+    /* Only the function that declares a local symbol can use it. */
+    SymbolId owner = symbol->is_local ? edge_at(names, symbol->last_use)->from : id;
     EACH (const IndexedItem, indexed, index->items)
         if (indexed->edit && indexed->item.symbol == owner)
             return indexed->edit->injected->place;
@@ -120,9 +123,8 @@ Place index_kernel_place(const ModuleIndex *index, size_t kernel, Source *source
     return index_symbol_place(index, index->kernels.at[kernel].symbol, source);
 }
 
-bool index_needs_linking(Scope *scope, const ModuleIndex *index, Source *source)
+bool index_needs_linking(const ModuleIndex *index)
 {
-    (void)scope, (void)source;
     const NameTable *names = index->outcome.names;
     for (SymbolId id = 1; id <= symbol_count(names); id++)
         if (symbol_is_unresolved(symbol_at(names, id)) &&

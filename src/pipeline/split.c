@@ -1,16 +1,31 @@
+/*
+ * A split reads its module in two steps. The first only skims the bodies, for the graph of symbols.
+ * Then each piece is checked in full while it is written, as the module of its own that it will be.
+ */
 #include "pipeline/split.h"
 
-#include "base/json_writer.h"
-#include "pipeline/split_groups.h"
+#include "base/pool.h"
+#include "pipeline/split_check.h"
+#include "pipeline/split_map.h"
 
 typedef struct {
     Scope *scope;
     const Job *job;
     const char *folder, *stem;
+    SplitFiles *files;
     ModuleIndex *index;
     Groups groups;
+    VEC(Submodule) pieces;
     Outcome total;
 } Split;
+
+/* What a thread hands back. All of it belongs to `scope`. */
+typedef struct {
+    Scope *scope;
+    Outcome outcome;
+    Spool log;
+    SplitFile file;
+} WrittenPiece;
 
 const char *split_stem(Scope *scope, const char *path)
 {
@@ -19,142 +34,62 @@ const char *split_stem(Scope *scope, const char *path)
     return copy_str(scope, stem.len ? stem : name);
 }
 
-static void put_piece_name(Buf *out, const Split *s, const Target *target)
+static Output *open_piece(Scope *scope, const Split *s, const Target *target)
 {
-    buf_puts(out, s->stem);
-    buf_char(out, '.');
-    buf_puts(out, target->name);
-    buf_puts(out, ".ptx");
-}
-
-/* `job` says what goes into the piece. */
-static SplitFile write_piece(Split *s, Job job, const Target *target)
-{
-    Buf path = {.scope = s->scope};
+    Buf path = {.scope = scope};
     buf_printf(&path, "%s/", s->folder);
-    put_piece_name(&path, s, target);
-    Spool log = SPOOL(s->scope);
-    job.output = output_open(s->scope, buf_text(&path));
-    job.log = job.log ? &log : NULL;
+    put_piece_name(&path, s->stem, target);
+    return output_open(scope, buf_text(&path));
+}
+
+static void write_piece(Task *task, void *context)
+{
+    const Split *s = context;
+    const Submodule *piece = &s->pieces.at[task->index];
+    Scope *scope = scope_child(&task->scope);
+    WrittenPiece *written = task->result = alloc(scope, sizeof *written);
+    *written = (WrittenPiece){scope, .log = SPOOL(scope)};
+    Job job = *s->job;
+    Source own = *job.source; /* a file is read by offset, so threads can share its descriptor */
+    if (own.seekable)
+        job.source = &own;
+    job.piece = piece;
+    job.output = open_piece(scope, s, piece->target);
+    job.log = job.log ? &written->log : NULL;
     if (job.edits) {
-        job.edits = alloc(s->scope, sizeof *job.edits);
-        job.edits->text.scope = s->scope;
+        job.edits = alloc(scope, sizeof *job.edits);
+        job.edits->text.scope = scope;
     }
-    Outcome outcome = job_run(s->scope, &job);
-    findings_merge(s->total.findings, outcome.findings);
-    usage_merge(&s->total.usage, &outcome.usage);
-    if (job.log)
-        spool_copy(&log, spool_writer(s->job->log));
-    Temp *file = s->total.findings->errors ? NULL : output_finish(job.output);
+    written->outcome = job_run(scope, &job);
+    Temp *file = written->outcome.findings->errors ? NULL : output_finish(job.output);
+    written->file = (SplitFile){file, piece->target, job.edits};
     release(job.output);
-    return (SplitFile){file, target, job.edits};
 }
 
-static SplitFile write_group(Split *s, const Group *group)
+static void take_piece(Task *task, void *context)
 {
-    const Item *dropped;
-    Submodule piece = index_submodule(s->scope, s->index, group->reached, &dropped);
-    piece.target = group->target;
-    piece.target_cause = group->cause;
-    if (dropped)
-        diagnose(s->total.findings, RULE_DEBUG_INFO_DROPPED,
-                 source_place(s->scope, s->job->source, dropped->span.from),
-                 "debug sections are dropped, since they describe code that the split leaves out");
-    Job job = *s->job;
-    job.piece = &piece;
-    return write_piece(s, job, group->target);
-}
-
-static SplitFile write_whole(Split *s, const Target *target)
-{
-    const Policy *policy = s->job->setup->policy;
-    Submodule whole = {s->index->outcome.item_edits, target, policy->target_cause};
-    Job job = *s->job;
-    job.piece = &whole;
-    return write_piece(s, job, target);
-}
-
-/* The map is streamed, since a module may have millions of kernels. */
-typedef struct {
-    const Split *split;
-    JsonWriter json;
-    Buf name;
-    Writer out;
-} MapWriter;
-
-static void put_piece(MapWriter *map, const char *key, const Target *target)
-{
-    map->name.len = 0;
-    put_piece_name(&map->name, map->split, target);
-    json_str(&map->json, key, buf_str(&map->name));
-}
-
-static void flush_map(MapWriter *map)
-{
-    map->out.write(map->out.context, buf_str(map->json.out));
-    map->json.out->len = 0;
-}
-
-/* With several targets for the whole module, each kernel is in a list of pieces. */
-static void put_kernels(MapWriter *map)
-{
-    const ModuleIndex *index = map->split->index;
-    const Policy *policy = map->split->job->setup->policy;
-    json_object(&map->json, "kernels");
-    EACH (const IndexedKernel, kernel, index->kernels) {
-        const char *name = symbol_at(index->outcome.names, kernel->symbol)->name;
-        json_next_line(&map->json, 2);
-        if (policy->targets.len) {
-            json_array(&map->json, name);
-            EACH (const Target *, target, policy->targets)
-                put_piece(map, NULL, *target);
-            json_end_array(&map->json);
-        } else {
-            put_piece(map, name, kernel->target);
-        }
-        flush_map(map);
-    }
-    json_last_line(&map->json, 0);
-    json_end_object(&map->json);
-}
-
-static void put_variables(MapWriter *map)
-{
-    const Split *s = map->split;
-    const NameTable *names = s->index->outcome.names;
-    json_object(&map->json, "variables");
-    for (SymbolId id = 1; id <= symbol_count(names); id++) {
-        if (!split_duplicates(s->index, s->groups, id))
-            continue;
-        json_next_line(&map->json, 2);
-        json_array(&map->json, symbol_at(names, id)->name);
-        EACH (const Group, group, s->groups)
-            if (group->reached[id])
-                put_piece(map, NULL, group->target);
-        json_end_array(&map->json);
-        flush_map(map);
-    }
-    json_last_line(&map->json, 0);
-    json_end_object(&map->json);
+    Split *s = context;
+    WrittenPiece *written = task->result;
+    if (task->error)
+        fail("%s", task->error);
+    scope_move(written->scope, s->scope);
+    findings_merge(s->total.findings, written->outcome.findings);
+    usage_merge(&s->total.usage, &written->outcome.usage);
+    if (s->job->log)
+        spool_copy(&written->log, spool_writer(s->job->log));
+    PUSH(s->scope, *s->files) = written->file;
 }
 
 static Temp *write_map(const Split *s)
 {
+    const Policy *policy = s->job->setup->policy;
     Output *output = output_open(s->scope, format(s->scope, "%s/%s.json", s->folder, s->stem));
-    Buf text = {.scope = s->scope};
-    MapWriter map = {s, {&text}, {.scope = s->scope}, output_writer(output)};
-    json_object(&map.json, NULL);
-    json_uint(&map.json, "version", 1);
-    put_kernels(&map);
-    put_variables(&map);
-    json_end_object(&map.json);
-    json_last_line(&map.json, 0);
-    flush_map(&map);
+    split_map_write(s->scope, s->index, s->groups, (Archs){policy->targets.at, policy->targets.len},
+                    s->stem, output_writer(output));
     return output_finish(output);
 }
 
-/* A kernel that no rule gives a target keeps the input's, or gets the lowest that the module has.
- */
+/* A kernel that no rule gives a target keeps the input's, or gets the module's lowest. */
 static void settle_kernel_targets(const Split *s)
 {
     const Policy *policy = s->job->setup->policy;
@@ -170,8 +105,36 @@ static void settle_kernel_targets(const Split *s)
     }
 }
 
-/* Each piece is validated as it is written. Of the index's findings, only those of injection's plan
- * stay. */
+static void plan_piece(Split *s, const Group *group)
+{
+    const Item *dropped;
+    Submodule piece = index_submodule(s->scope, s->index, group->reached, &dropped);
+    piece.target = group->target;
+    piece.target_cause = group->cause;
+    if (dropped)
+        diagnose(s->total.findings, RULE_DEBUG_INFO_DROPPED,
+                 source_place(s->scope, s->job->source, dropped->span.from),
+                 "debug sections are dropped, since they describe code that the split leaves out");
+    PUSH(s->scope, s->pieces) = piece;
+}
+
+/* With a list of targets, each piece is the whole module. */
+static void plan_pieces(Split *s)
+{
+    const Policy *policy = s->job->setup->policy;
+    EACH (const Target *, target, policy->targets)
+        PUSH(s->scope, s->pieces) =
+            (Submodule){s->index->outcome.item_edits, *target, policy->target_cause};
+    if (policy->targets.len)
+        return;
+    settle_kernel_targets(s);
+    s->groups = groups_new(s->scope, s->index, RULE_COUNT);
+    split_check(s->scope, s->job, s->index, s->groups, s->total.findings);
+    EACH (const Group, group, s->groups)
+        plan_piece(s, group);
+}
+
+/* The pieces' own findings replace the index's. Only planning an injection is not done again. */
 static void forget_findings(Split *s)
 {
     const Findings *indexed = s->total.findings;
@@ -182,27 +145,40 @@ static void forget_findings(Split *s)
             diagnose(s->total.findings, finding->rule, finding->place, "%s", finding->message);
 }
 
-Outcome split_run(Scope *scope, const Job *job, const char *folder, SplitFiles *files)
+static bool has_pieces(const ModuleIndex *index, const Policy *policy)
 {
-    const Policy *policy = job->setup->policy;
-    Split s = {scope, job, folder, split_stem(scope, job->path), index_module(scope, job)};
+    return index->outcome.complete && (index->kernels.len || policy->targets.len);
+}
+
+/*
+ * The lowest target takes every instruction to find. And where no piece may follow to be checked,
+ * the findings have to be those of a full reading.
+ */
+static ModuleIndex *index_for_split(Scope *scope, Job job)
+{
+    const Policy *policy = job.setup->policy;
+    job.skims = !policy->lowest_target;
+    ModuleIndex *index = index_module(scope, &job);
+    if (!job.skims || (has_pieces(index, policy) && index->outcome.input.target))
+        return index;
+    job.skims = false;
+    return index_module(scope, &job);
+}
+
+Outcome split_run(Scope *scope, const Job *job, const char *folder, unsigned threads,
+                  SplitFiles *files)
+{
+    Split s = {
+        scope, job, folder, split_stem(scope, job->path), files, index_for_split(scope, *job)};
     s.total = s.index->outcome;
-    if (!s.total.complete || (!s.total.input.target && s.total.findings->errors))
+    bool header_is_faulty = !s.total.input.target && s.total.findings->errors;
+    if (!s.total.complete || header_is_faulty)
         return s.total;
-    if (policy->targets.len || s.index->kernels.len)
+    if (has_pieces(s.index, job->setup->policy))
         forget_findings(&s);
-    if (!policy->targets.len) {
-        settle_kernel_targets(&s);
-        s.groups = split_group(scope, job, s.index, s.total.findings);
-    }
-    EACH (const Group, group, s.groups) {
-        SplitFile piece = write_group(&s, group);
-        PUSH(scope, *files) = piece;
-    }
-    EACH (const Target *, target, policy->targets) {
-        SplitFile piece = write_whole(&s, *target);
-        PUSH(scope, *files) = piece;
-    }
+    plan_pieces(&s);
+    pool_run(scope, &(Work){s.pieces.len, job->source->seekable ? threads : 1, NULL, write_piece,
+                            take_piece, &s});
     Temp *map = s.total.findings->errors ? NULL : write_map(&s);
     PUSH(scope, *files) = (SplitFile){map, NULL};
     return s.total;

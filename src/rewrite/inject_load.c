@@ -6,28 +6,38 @@
 
 enum { INJECTED_SIZE_MAX = 8 << 20, SUGGESTIONS_MAX = 20 };
 
+/* Removes any blanks and then `prefix` from `*text`. Returns false if `prefix` is not there. */
+static bool skip_prefix(Str *text, const char *prefix)
+{
+    *text = str_trim(*text);
+    if (!str_starts(*text, prefix))
+        return false;
+    *text = str_after(*text, strlen(prefix));
+    return true;
+}
+
+/* marker := [byte-order-mark] "#" "pragma" NAME */
 static bool is_marker(Str line, const char *name)
 {
-    line = str_trim(line);
-    if (!str_starts(line, "#") || !str_starts(line = str_trim(str_after(line, 1)), "pragma"))
-        return false;
-    line = str_trim(str_after(line, strlen("pragma")));
-    return str_starts(line, name) && (line.len == strlen(name) || !is_word(line.ptr[strlen(name)]));
+    skip_prefix(&line, "\xef\xbb\xbf");
+    return skip_prefix(&line, "#") && skip_prefix(&line, "pragma") && skip_prefix(&line, name) &&
+           !(line.len && is_word(line.ptr[0]));
 }
 
 /* Blanks what is outside the marked blocks, so that places stay those of the file. */
 static void keep_blocks(const char *path, char *text, size_t len)
 {
-    size_t number = 0, opened = 0, blocks = 0;
+    size_t number = 0, blocks = 0;
+    size_t opened = 0; /* the line on which the current block began; 0 between blocks */
     for (Str rest = {text, len}; rest.len;) {
-        Str line = str_cut(&rest, '\n'),
-            bare = str_starts(line, "\xef\xbb\xbf") ? str_after(line, 3) : line;
-        bool begins = is_marker(bare, "INJECT_PTX_BEGIN"), ends = is_marker(bare, "INJECT_PTX_END");
+        Str line = str_cut(&rest, '\n');
+        bool begins = is_marker(line, "INJECT_PTX_BEGIN"), ends = is_marker(line, "INJECT_PTX_END");
         number++;
-        if ((begins && opened) || (ends && !opened))
-            fail("%s:%zu: #pragma INJECT_PTX_%s", path, number,
-                 begins ? "BEGIN inside a block; end the one before it"
-                        : "END without INJECT_PTX_BEGIN");
+        if (begins && opened)
+            fail("%s:%zu: #pragma INJECT_PTX_BEGIN inside a block; end the one before it", path,
+                 number);
+        if (ends && !opened)
+            fail("%s:%zu: #pragma INJECT_PTX_END without INJECT_PTX_BEGIN", path, number);
         if (!opened || ends)
             memset(text + (line.ptr - text), ' ', line.len);
         if (begins || ends)
@@ -50,6 +60,13 @@ static bool has_markers(Str text)
     return false;
 }
 
+/* .cu, .cuh, .cpp, .h and the like. */
+static bool is_source_file(const char *path)
+{
+    const char *extension = strrchr(path_name(path).ptr, '.');
+    return extension && (extension[1] == 'c' || extension[1] == 'h');
+}
+
 typedef struct {
     Scope *scope;
     Injection *injection;
@@ -57,7 +74,8 @@ typedef struct {
     Injected file;          /* what all its definitions share */
     InjectedSymbol current; /* being read */
     size_t items;
-    size_t scanned, line_start; /* how far the text was searched for line ends, and the last */
+    size_t scanned;    /* how far the text was searched for line ends */
+    size_t line_start; /* of the line that `scanned` is on */
 } Loader;
 
 size_t injection_find(const Injection *injection, Digest name)
@@ -144,6 +162,9 @@ static void on_event(void *context, const Event *event)
         l->current.injected.prototype_end = event->function->prototype_end;
     } else if (event->kind == EVENT_VARIABLE && !event->variable->in_body) {
         begin_symbol(l, event, event->variable->symbol, event->variable->type->decl.linkage);
+    } else if (event->kind == EVENT_PROTOTYPE) {
+        map_add(&l->injection->declared_in_bodies, symbol_digest(l->names, event->function->symbol),
+                NULL);
     } else if (event->kind == EVENT_ITEM) {
         end_item(l, event);
     } else if (event->kind == EVENT_PRAGMA && event->pragma->where == IN_MODULE) {
@@ -185,10 +206,7 @@ static void load_file(Scope *scope, Injection *injection, const char *path, size
                       Findings *findings)
 {
     Str text = file_read(scope, path, INJECTED_SIZE_MAX);
-    const char *extension = strrchr(path_name(path).ptr, '.');
-    bool source =
-        extension && (extension[1] == 'c' || extension[1] == 'h'); /* .cu, .cuh, .cpp, .h */
-    if (source || has_markers(text))
+    if (is_source_file(path) || has_markers(text))
         keep_blocks(path, (char *)text.ptr, text.len);
     text = with_own_literals(scope, text, number, findings->lint);
     Loader loader = {scope, injection, names_new(scope), {.path = path, .file = text}};
@@ -206,16 +224,28 @@ static void load_file(Scope *scope, Injection *injection, const char *path, size
 Injection *injection_load(Scope *scope, Strings paths, Findings *findings)
 {
     Injection *injection = alloc(scope, sizeof *injection);
-    injection->by_name = MAP(scope, char);
+    injection->by_name = injection->declared_in_bodies = MAP(scope, char);
     EACH (const char *, path, paths)
         load_file(scope, injection, *path, (size_t)(path - paths.at) + 1, findings);
     return injection;
 }
 
+static void advise_on_unused(Finding *finding, const char *name, Strings externs)
+{
+    Nearest nearest = {.word = str_of(name)};
+    EACH (const char *, declared, externs)
+        nearest_offer(&nearest, *declared);
+    if (nearest.best)
+        with_help(finding, "did you mean '%.200s', which a module declares .extern?", nearest.best);
+    else
+        with_help(finding, "the compiler may have inlined it; in the source, only declare it, "
+                           "as extern \"C\" __device__");
+}
+
 void injection_report(const Injection *injection, const bool *used, Strings externs,
                       Findings *findings)
 {
-    size_t count = 0;
+    size_t reported = 0;
     for (size_t i = 0; i < injection->offers.len; i++) {
         const Injected *injected = &injection->offers.at[i].injected;
         if (used[i] || !injection->offers.at[i].defined)
@@ -223,15 +253,7 @@ void injection_report(const Injection *injection, const bool *used, Strings exte
         Finding *finding =
             diagnose(findings, RULE_UNMATCHED_RULE, injected->place,
                      "no module has or uses '%.60s', so it was not injected", injected->name);
-        Nearest nearest = {.word = str_of(injected->name)};
-        for (size_t j = 0; count < SUGGESTIONS_MAX && j < externs.len; j++)
-            nearest_offer(&nearest, externs.at[j]);
-        count++;
-        if (nearest.best)
-            with_help(finding, "did you mean '%.200s', which a module declares .extern?",
-                      nearest.best);
-        else
-            with_help(finding, "the compiler may have inlined it; in the source, only declare it, "
-                               "as extern \"C\" __device__");
+        advise_on_unused(finding, injected->name,
+                         reported++ < SUGGESTIONS_MAX ? externs : (Strings){0});
     }
 }

@@ -22,9 +22,10 @@ typedef struct {
     Findings *findings;
     Progress *progress;
     bool *declared; /* by SymbolId: in the result so far */
-    bool *used;
+    bool *has_item; /* by SymbolId: declared somewhere at module scope */
+    bool *used;     /* for each injected symbol */
     VEC(Placement) waiting;
-    VEC(size_t) deferred; /* symbols that need something which the module declares later */
+    VEC(size_t) deferred; /* symbols whose definitions go to the end of the module */
     bool at_end;
     ItemEdits edits;
 } Planner;
@@ -34,15 +35,13 @@ static const InjectedSymbol *injected_at(const Planner *p, size_t index)
     return &p->sites->injection->offers.at[index];
 }
 
-/* The module's symbol for what injected code refers to; 0 if it has none. */
+/* The module's symbol for what injected code refers to; 0 if no item has to declare it. */
 static SymbolId symbol_in_module(const Planner *p, const NameTable *theirs, SymbolId id)
 {
-    const NameTable *names = p->sites->names;
-    SymbolId found =
-        symbol_at(theirs, id)->is_local ? 0 : symbol_find(names, symbol_digest(theirs, id));
-    return found && (is_injected(p->sites, found) || symbol_at(names, found)->declaration.type)
-               ? found
-               : 0;
+    if (symbol_at(theirs, id)->is_local)
+        return 0;
+    SymbolId found = symbol_find(p->sites->names, symbol_digest(theirs, id));
+    return is_injected(p->sites, found) || p->has_item[found] ? found : 0;
 }
 
 static void add_edit(Planner *p, size_t index, const Item *item, Span old, bool prototype)
@@ -89,13 +88,24 @@ static bool is_missing(const Planner *p, SymbolId id)
     return is_injected(p->sites, id) && !p->declared[id] && !p->sites->lists[id - 1].sites.len;
 }
 
-/* Deals with one thing that the innermost waiting symbol uses, or starts to. */
+/* A prototype inside a body declares a missing function, and the definition must come after it. */
+static void defer_if_declared_in_body(Planner *p, SymbolId id)
+{
+    if (!is_missing(p, id) || !is_replaced(p->sites, id) ||
+        !p->sites->lists[id - 1].declared_in_body)
+        return;
+    p->declared[id] = true;
+    PUSH(p->reading, p->deferred) = id - 1;
+}
+
+/* Moves `user` on to its next use; but an injected symbol that is missing is begun first. */
 static void provide_use(Planner *p, Placement *user, const Item *item)
 {
     const InjectedSymbol *symbol = injected_at(p, user->index);
     SymbolId id = symbol_in_module(p, symbol->names, user->next_use->to);
     Span here = {item->after, item->after};
     bool is_itself = id == user->index + 1;
+    defer_if_declared_in_body(p, id);
     if (is_missing(p, id) && !p->progress[id - 1].placing) {
         begin_placing(p, id - 1, here);
         return;
@@ -133,21 +143,33 @@ static void visit_site(Planner *p, size_t index, const Item *item)
         add_edit(p, index, item, item->span, true); /* ptxas wants the very same types in both */
 }
 
+/* An item has only the last variable of its list. Edges of no kind lead to each one before. */
+static void mark_declared(const Planner *p, const Item *item, bool *marks)
+{
+    marks[item->symbol] = true;
+    for (SymbolId id = item->symbol, before; item->several && id; id = before) {
+        before = 0;
+        EACH_EDGE (edge, p->sites->names, id)
+            if (!edge->kinds && !marks[edge->to])
+                before = edge->to;
+        marks[before] = true;
+    }
+}
+
 static void visit(Planner *p, const Item *item)
 {
     SymbolId id = item->symbol;
-    if (is_injected(p->sites, id) && injected_at(p, id - 1)->defined) {
+    if (is_replaced(p->sites, id)) {
         if (item->kind != ITEM_ALIAS)
             visit_site(p, id - 1, item);
     } else if (item->defines) {
         EACH_EDGE (edge, p->sites->names, id) {
+            defer_if_declared_in_body(p, edge->to);
             if (is_missing(p, edge->to))
                 place(p, edge->to - 1, item, (Span){item->after, item->after});
-            p->declared[edge->to] |=
-                item->kind == ITEM_VARIABLE && !is_injected(p->sites, edge->to);
         }
     }
-    p->declared[id] = true;
+    mark_declared(p, item, p->declared);
 }
 
 static void check_namesakes(const Planner *p)
@@ -166,6 +188,9 @@ static void plan(Planner *p)
 {
     Item last = {0};
     p->declared = alloc(p->reading, (size_t)symbol_count(p->sites->names) + 1);
+    p->has_item = alloc(p->reading, (size_t)symbol_count(p->sites->names) + 1);
+    EACH (const Item, item, p->sites->items)
+        mark_declared(p, item, p->has_item);
     EACH (const Item, item, p->sites->items)
         if (item->symbol) {
             visit(p, item);

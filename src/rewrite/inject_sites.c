@@ -41,20 +41,25 @@ static void note_clone(SiteFinder *f, const Event *event)
 }
 
 /* A C++ function outside any namespace has its name right after "_Z" or "_ZL", with its length. */
+static Str unqualified_name(const char *symbol)
+{
+    const char *mangled = is_mangled(symbol) ? strstr(symbol, "_Z") : NULL;
+    if (!mangled)
+        return STR("");
+    char *name;
+    size_t len = strtoul(mangled + strlen("_Z") + (mangled[2] == 'L'), &name, 10);
+    return len <= strlen(name) ? (Str){name, len} : STR("");
+}
+
+/* Only a symbol that has the name in the right place is worth demangling. */
 static void note_namesake(SiteFinder *f, const char *symbol)
 {
-    if (!is_mangled(symbol))
-        return;
-    const char *mangled = strstr(symbol, "_Z");
-    char *name = NULL;
-    size_t len = mangled ? strtoul(mangled + strlen("_Z") + (mangled[2] == 'L'), &name, 10) : 0;
-    size_t found = len && len <= strlen(name)
-                       ? injection_find(f->sites->injection, digest_of((Str){name, len}))
-                       : 0;
+    Str name = unqualified_name(symbol);
+    size_t found = name.len ? injection_find(f->sites->injection, digest_of(name)) : 0;
     if (!found || f->sites->lists[found - 1].namesake)
         return;
     Buf bare = {.scope = f->reading};
-    if (demangle(&bare, symbol, NAME_BARE) && str_equal(buf_str(&bare), (Str){name, len}))
+    if (demangle(&bare, symbol, NAME_BARE) && str_equal(buf_str(&bare), name))
         f->sites->lists[found - 1].namesake = symbol;
     release(bare.ptr);
 }
@@ -83,6 +88,15 @@ static void on_function(SiteFinder *f, const Event *event)
         note_clone(f, event);
 }
 
+static void on_variable(SiteFinder *f, const Event *event)
+{
+    const Variable *variable = event->variable;
+    Keyword linkage = variable->type->decl.linkage;
+    if (is_injected(f->sites, variable->symbol))
+        add_site(f, event, variable->symbol,
+                 (Site){variable->type, linkage != KW_EXTERN, .inherited.linkage = linkage});
+}
+
 static void on_item(SiteFinder *f, const Item *item)
 {
     EACH (const SymbolId, id, f->item_sites) {
@@ -100,25 +114,24 @@ static void on_event(void *context, const Event *event)
         on_function(f, event);
     } else if (event->kind == EVENT_ITEM) {
         on_item(f, event->item);
-    } else if (event->kind == EVENT_VARIABLE && is_injected(f->sites, event->variable->symbol)) {
-        const Type *type = event->variable->type;
-        add_site(
-            f, event, event->variable->symbol,
-            (Site){type, type->decl.linkage != KW_EXTERN, .inherited.linkage = type->decl.linkage});
+    } else if (event->kind == EVENT_VARIABLE) {
+        on_variable(f, event);
+    } else if (event->kind == EVENT_PROTOTYPE && is_injected(f->sites, event->function->symbol)) {
+        f->sites->lists[event->function->symbol - 1].declared_in_body = true;
     }
 }
 
 /* The module's code may rely on a variable's alignment, and the host on its being managed. */
 static bool variable_fits(const VarDecl *ours, const VarDecl *theirs)
 {
-    bool open = !ours->count || !theirs->count;
-    return ours->space == theirs->space && (open || decl_size(ours) == decl_size(theirs)) &&
-           (ours->linkage == KW_EXTERN ||
-            (ours->align >= theirs->align && ours->managed == theirs->managed));
+    bool unsized = !ours->count || !theirs->count;
+    if (ours->space != theirs->space || (!unsized && decl_size(ours) != decl_size(theirs)))
+        return false;
+    return ours->linkage == KW_EXTERN ||
+           (ours->align >= theirs->align && ours->managed == theirs->managed);
 }
 
-/* Whether a call fits is checked at each call; the host, which launches a kernel, sees only bytes.
- */
+/* Types are left to the check of each call, since the host launches a kernel with bytes alone. */
 static bool prototype_fits(const Prototype *ours, const Prototype *theirs)
 {
     if (ours->results != theirs->results || ours->count != theirs->count)
@@ -165,8 +178,7 @@ static void check_clones(const SiteFinder *f)
     const NameTable *names = f->sites->names;
     bool *still_used = alloc(f->reading, (size_t)symbol_count(names) + 1);
     EACH (const Edge, edge, names->edges)
-        if (edge->from != edge->to &&
-            !(is_injected(f->sites, edge->from) && injected_at(f, edge->from - 1)->defined))
+        if (edge->from != edge->to && !is_replaced(f->sites, edge->from))
             still_used[edge->to] = true;
     EACH (const Clone, clone, f->clones)
         if (still_used[clone->symbol])
@@ -181,15 +193,18 @@ InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection 
     InjectionSites *sites = alloc(reading, sizeof *sites);
     *sites = (InjectionSites){injection, names_new(reading),
                               .lists = alloc(reading, injection->offers.len * sizeof(SiteList))};
-    EACH (const InjectedSymbol, symbol, injection->offers)
-        symbol_enter(sites->names, (Name){str_of(symbol->injected.name),
-                                          symbol_digest(symbol->names, symbol->symbol)});
+    EACH (const InjectedSymbol, symbol, injection->offers) {
+        Name name = {str_of(symbol->injected.name), symbol_digest(symbol->names, symbol->symbol)};
+        sites->lists[symbol_enter(sites->names, name) - 1].declared_in_body =
+            map_find(&injection->declared_in_bodies, name.digest) != NULL;
+    }
     SiteFinder f = {scope, reading, sites, findings};
     Parser *parser = parser_new(reading, &(ParserSetup){source,
                                                         findings_new(reading, findings->lint),
                                                         sites->names,
                                                         {on_event, .context = &f},
-                                                        .patches = patches});
+                                                        .patches = patches,
+                                                        .skims = true});
     parse_module(parser);
     if (!parser_is_whole(parser))
         return NULL;

@@ -16,10 +16,11 @@ typedef struct {
 struct Writes {
     Scope *scope;
     const NameTable *names;
-    bool *written;
-    Map values;
+    bool *written; /* by SymbolId */
+    Map values;    /* of the function being read, by name */
     VEC(Flow) flows;
     VEC(uint32_t) escaped;  /* values whose sources do not escape yet */
+    SymbolId function;      /* being read */
     bool returns_registers; /* then any register may be a result, and escape */
 };
 
@@ -102,6 +103,13 @@ void writes_instruction(Writes *writes, const Instruction *instruction)
     }
 }
 
+static bool may_escape(const Writes *writes, Digest name)
+{
+    const Value *value = map_find(&writes->values, name);
+    return value && (value->escapes || writes->returns_registers);
+}
+
+/* Going by name is safe: a register that hides a variable can only add to what escapes. */
 static void end_function(Writes *writes)
 {
     while (writes->escaped.len) {
@@ -109,9 +117,9 @@ static void end_function(Writes *writes)
         for (; flow; flow = writes->flows.at[flow - 1].next)
             escape(writes, writes->flows.at[flow - 1].from);
     }
-    for (size_t i = 0; i < writes->values.len; i++)
-        if (value_at(writes, i)->escapes || writes->returns_registers)
-            writes->written[symbol_find(writes->names, map_key(&writes->values, i))] = true;
+    EACH_EDGE (edge, writes->names, writes->function)
+        writes->written[edge->to] |=
+            may_escape(writes, digest_of(str_of(symbol_at(writes->names, edge->to)->name)));
     map_clear(&writes->values);
     writes->flows.len = 0;
 }
@@ -120,9 +128,10 @@ void writes_event(Writes *writes, const Event *event)
 {
     if (event->kind == EVENT_FUNCTION) {
         const Prototype *prototype = &event->function->type->prototype;
+        writes->function = symbol_find(writes->names, digest_of(str_of(event->function->name)));
         writes->returns_registers =
             prototype->results && prototype->params[0]->decl.space == KW_REG;
-    } else if (event->kind == EVENT_BODY_END) {
+    } else if (event->kind == EVENT_BODY_END && writes->function) {
         end_function(writes);
     }
 }

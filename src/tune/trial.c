@@ -43,7 +43,7 @@ void trials_extract(Scope *scope, Variant *variant, Trials trials)
     Scope *working = scope_child(scope);
     Job job = job_on(working, variant->file, NULL, NULL);
     const ModuleIndex *index = index_module(working, &job);
-    variant->unlinked |= index_needs_linking(working, index, job.source);
+    variant->unlinked |= index_needs_linking(index);
     EACH (Trial *, trial, trials)
         if (!(*trial)->skipped)
             extract(scope, index, job, *trial);

@@ -135,7 +135,7 @@ static Place trace(const Origins *origins, uint64_t offset)
 Place origins_place(const Origins *origins, uint64_t offset)
 {
     Place place = trace(origins, offset);
-    const char *kernel = index_kernel_at(origins->scope, origins->index, origins->text, offset);
+    const char *kernel = index_kernel_at(origins->index, offset);
     if (!kernel)
         return place;
     const Wanted *wanted = matcher_run(origins->matcher, kernel, &(Tuning){0});

@@ -278,10 +278,10 @@ $ echo '{"inject": ["k.cu"]}' >src/p.json && changes src/p
 $ cp src/k.cu src/notes.txt && echo '{"inject": ["notes.txt"]}' >src/notes.json && changes src/notes | grep -c second
 2
 $ cp src/k.cu good.cu && edited() { sed "$1" good.cu >src/k.cu && ptxpost apply -p src/p.json m.ptx -o result.ptx; }
-$ edited 's/second() { ret/second() { elect.sync _|%p, 1; ret/'
-src/k.cu:7:18: error: elect.sync is not available on sm_80 (from "inject") [needs-target]
-    .func second() { elect.sync _|%p, 1; ret; }
-                     ^~~~~~~~~~
+$ edited 's/second() { ret/second() { .reg .pred %p; elect.sync _|%p, 1; ret/'
+src/k.cu:7:33: error: elect.sync is not available on sm_80 (from "inject") [needs-target]
+    .func second() { .reg .pred %p; elect.sync _|%p, 1; ret; }
+                                    ^~~~~~~~~~
   help: the nearest target that has it is sm_90, from PTX 8.0; --split can give it to one kernel alone
 [1]
 $ edited 8d
@@ -348,7 +348,9 @@ try.ptx:1:43: error: .maxnreg is not allowed on a .func [syntax]
 $ echo '.func (.param .b32 r) slow(.param .b32 x) { ret;' | errors
 try.ptx:2:1: error: expected '}' to close * \[syntax] (glob)
 $ cat fill.ptx fill.ptx | errors
-try.ptx:2:23: error: 'declared' is already injected by try.ptx [redefinition]
+try.ptx:2:23: error: 'declared' is already defined on line 1 [redefinition]
+$ echo '{"inject": ["fill.ptx", "crossed.ptx"]}' >two.json && ptxpost apply -p two.json m.ptx -o result.ptx 2>&1 | head -n 1
+crossed.ptx:1:23: error: 'declared' is already injected by fill.ptx [redefinition]
 $ echo '.global .b32 a, b;' | errors
 try.ptx:1:17: error: several injected variables in one declaration [inject-mismatch]
 $ echo '.pragma "nounroll";' | errors

@@ -1,6 +1,7 @@
 # apply --split, without a toolkit.
 $ cp "$DATA/split/mixed.ptx" .
-$ echo '{"target": "sm_75", "version": "lowest", "kernels": [{"match": "gemm", "target": "sm_90a"}]}' >p.json
+$ gemm='{"match": "gemm", "target": "sm_90a", "allow": ["split-duplicate"]}'
+$ echo '{"target": "sm_75", "version": "lowest", "kernels": ['"$gemm"']}' >p.json
 $ outline() { grep -E '^(// [A-Z]|\.[a-z])' "$1" | grep -v address_size; }
 $ brief() { "$@" 2>&1 | grep -v '^  '; }
 
@@ -13,6 +14,10 @@ mixed.sm_90a.ptx
   "gemm": "mixed.sm_90a.ptx",
   "scale": "mixed.sm_75.ptx",
   "sample": "mixed.sm_75.ptx"
+}, "variables": {
+  "weights": ["mixed.sm_90a.ptx", "mixed.sm_75.ptx"],
+  "table": ["mixed.sm_90a.ptx", "mixed.sm_75.ptx"],
+  "$str": ["mixed.sm_90a.ptx", "mixed.sm_75.ptx"]
 }}
 $ outline out/mixed.sm_90a.ptx
 // Kernels that share some things and not others.
@@ -24,6 +29,7 @@ $ outline out/mixed.sm_90a.ptx
 .global .align 4 .b32 table[2] = {1, 2};
 .global .align 1 .b8 $str[3] = {104, 105, 0};
 .global .align 4 .b32 gemm_count;
+.global .align 4 .b32 unused;
 .shared .align 4 .b32 scratch[8];
 .func (.reg .b32 y) twice(.reg .b32 x)
 .func (.reg .b32 y) double(.reg .b32 x);
@@ -53,13 +59,18 @@ ptxpost: checked 3 kernels in 2 files: 0 errors, 0 warnings
 $ cat >when.json <<'EOF'
 > {"kernels": [{"match": "s*", "target": "sm_80"}, {"match": "sample", "target": "sm_86"},
 >              {"match": "*", "when": "sm_90+", "maxnreg": 168},
->              {"match": "*", "when": "sm_80", "maxnreg": 64}]}
+>              {"match": "*", "when": "sm_80", "maxnreg": 64}],
+>  "lint": {"split-duplicate": "off"}}
 > EOF
 $ ptxpost apply -v -p when.json mixed.ptx --split a/b/
 mixed.ptx:45: gemm: added .maxnreg 168 (kernels[2])
 mixed.ptx:3: .target sm_90a -> .target sm_80 (kernels[0])
 mixed.ptx:58: scale: added .maxnreg 64 (kernels[3])
 mixed.ptx:3: .target sm_90a -> .target sm_86 (kernels[1])
+mixed.ptx: kernels[3] ("*") is left out: "when" is sm_80, and the target is sm_90a
+mixed.ptx: kernels[2] ("*") is left out: "when" is sm_90+, and the target is sm_80
+mixed.ptx: kernels[2] ("*") is left out: "when" is sm_90+, and the target is sm_86
+mixed.ptx: kernels[3] ("*") is left out: "when" is sm_80, and the target is sm_86
 $ grep -E '^.(target|maxnreg|visible)' a/b/*.ptx
 a/b/mixed.sm_80.ptx:.target sm_80
 a/b/mixed.sm_80.ptx:.visible .entry scale(.param .u64 out)
@@ -101,6 +112,7 @@ nvcc_basic_sm75.json
 nvcc_basic_sm75.sm_75.ptx
 nvcc_no_entry_rdc_sm80.json
 {"version": 1, "kernels": {
+}, "variables": {
 }}
 $ mkdir other && cp mixed.ptx other && ptxpost apply -p p.json mixed.ptx other/mixed.ptx --split many
 ptxpost: the pieces of 'mixed.ptx' and 'other/mixed.ptx' would have the same names; split them into different folders
@@ -143,6 +155,7 @@ $ ptxpost apply -p parent.json "$DATA/generated/nvcc_cdp_rdc_sm80.ptx" --split c
   "_Z5childPi": "nvcc_cdp_rdc_sm80.sm_80.ptx",
   "_Z10weak_childILi32EEvPi": "nvcc_cdp_rdc_sm80.sm_80.ptx",
   "_Z6parentPii": "nvcc_cdp_rdc_sm80.sm_90.ptx"
+}, "variables": {
 }}
 $ (cd cdp && grep '\.entry' *.ptx)
 nvcc_cdp_rdc_sm80.sm_80.ptx:.visible .entry _Z5childPi
@@ -162,7 +175,7 @@ $ uses() {
 >   printf '%s\n' '.version 8.0' '.target sm_80' '.address_size 64' "$1" \
 >     '.func store(.reg .b64 p) { st.b32 [p], 1; ret; }' \
 >     ".entry a(.param .u64 out) { .reg .b32 %r<3>; .reg .b64 %rd<4>; .reg .pred %p; $2 ret; }" \
->     '.entry b() { .reg .b32 %r; ld.b32 %r, [v]; ret; }' >uses.ptx
+>     '.entry b() { .reg .b64 %a; .reg .b32 %r; mov.u64 %a, v; ld.b32 %r, [%a]; ret; }' >uses.ptx
 >   ptxpost apply -p b.json uses.ptx --split uses
 > }
 $ uses '.global .b32 v;' 'st.global.b32 [v], 1;'
@@ -177,7 +190,7 @@ $ verdict "$set_up" 'ld.global.b32 %r1, [v];'
 copied
 $ verdict "$set_up" 'mov.u64 %rd1, v; cvta.global.u64 %rd2, %rd1; add.s64 %rd3, %rd2, 4; ld.b32 %r1, [%rd3]; ld.param.u64 %rd0, [out]; st.b32 [%rd0], %r1;'
 copied
-$ verdict '.const .b32 v;' 'ld.const.b32 %r1, [v];'
+$ verdict '.const .b32 v = 1;' 'ld.const.b32 %r1, [v];'
 copied
 $ verdict '.shared .b32 v;' 'st.shared.b32 [v], 1;'
 copied
@@ -206,19 +219,27 @@ $ verdict "$set_up .func (.reg .b64 p) at() { mov.u64 p, v; ret; }" 'call (%rd1)
 $ verdict '.global .attribute(.managed) .b32 v = 1;' 'ld.global.b32 %r1, [v];'
 [split-shared-state]
 
-# The names of a numbered variable are not followed, so it counts as used by all.
-$ verdict '.global .b32 v, x<2>;' 'st.global.b32 [x0], 1;'
-[split-shared-state]
+# The variables of one declaration stay together. A numbered variable is followed by any of its names.
+$ uses '.global .b32 v, w;' 'st.global.b32 [w], 1;' 2>&1 | grep -v '^    ' | head -n 2
+uses.ptx:4:14: error: the writable variable 'v' is used by 'a' (sm_80) and by 'b' (sm_90), and each would get its own copy [split-shared-state]
+  note: the variables of one declaration stay together, so a use of one counts for all
+$ verdict '.global .b32 v; .global .b32 x<2>;' 'st.global.b32 [x1], 1;' && grep -c 'x<2>' uses/*.ptx
+copied
+uses/uses.sm_80.ptx:1
+uses/uses.sm_90.ptx:0
 
-# A constant without a value gets it from the host, which must now fill each piece's.
+# A constant without a value gets it from the host, which would fill only one piece's.
 $ uses '.const .b32 v;' 'ld.const.b32 %r1, [v];'
-uses.ptx:4:13: warning: the uninitialised constant 'v' is used by 'a' (sm_80) and by 'b' (sm_90), and each would get its own copy [split-host-constant]
+uses.ptx:4:13: error: the uninitialised constant 'v' is used by 'a' (sm_80) and by 'b' (sm_90), and each would get its own copy [split-host-constant]
     .const .b32 v;
                 ^
-  help: have the host fill it in each of the modules, or give these kernels the same target
+  help: give these kernels the same target; or have the host fill it in each piece that the map lists, and allow this rule for them
+[1]
 $ uses '.const .b32 v = 1;' 'ld.const.b32 %r1, [v];'
-$ verdict "$(seq 25 | sed 's/.*/.const .b32 c&_<2>;/') .global .b32 v;" 'st.global.b32 [v], 1;'
-[split-shared-state]
+uses.ptx:4:13: warning: the constant 'v' is used by 'a' (sm_80) and by 'b' (sm_90), and each would get its own copy [split-duplicate]
+    .const .b32 v = 1;
+                ^
+  help: if the host sets it, have it do so in each piece; if not, allow this rule for these kernels
 
 # A prototype inside a body keeps the function that is defined after it.
 $ printf '%s\n' '.version 8.0' '.target sm_80' '.entry b() { .func f(); call f; ret; }' \
@@ -280,7 +301,7 @@ $ cat >add.ptx <<'EOF'
 > .func (.reg .b32 y) square(.reg .b32 x) { call (y), cube, (x); ret; }
 > .func greet() { ret; }
 > EOF
-$ echo '{"inject": ["add.ptx"], "target": "sm_75", "kernels": [{"match": "gemm", "target": "sm_90a"}]}' >inject.json
+$ echo '{"inject": ["add.ptx"], "target": "sm_75", "kernels": ['"$gemm"']}' >inject.json
 $ ptxpost apply -p inject.json mixed.ptx --split injected && grep -E 'cube|greet\(|vprintf|str' injected/*.ptx
 injected/mixed.sm_75.ptx:.func (.reg .b32 y) cube(.reg .b32 x) { mul.lo.s32 y, x, x; mul.lo.s32 y, y, x; ret; }
 injected/mixed.sm_75.ptx:.func (.reg .b32 y) square(.reg .b32 x) { call (y), cube, (x); ret; }
