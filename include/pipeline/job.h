@@ -60,9 +60,9 @@ typedef struct {
     Edits *edits;
     Spool *log; /* gets a line for each change */
     Observer observer;
-    const Submodule *piece;
-    bool indexing; /* read once, only for the observer; kernels may differ in target */
-    bool skims;    /* when indexing: as ParserSetup.skims */
+    const Submodule *submodule; /* to read in place of the whole module; or NULL */
+    bool indexing;              /* read once, only for the observer; kernels may differ in target */
+    bool skims;                 /* when indexing: as ParserSetup.skims */
 } Job;
 
 typedef struct {

@@ -15,7 +15,7 @@ typedef struct {
 } InjectedSymbol;
 
 typedef struct {
-    VEC(InjectedSymbol) offers;
+    VEC(InjectedSymbol) symbols;
     Map by_name;            /* with a record for each of those, in their order */
     Map declared_in_bodies; /* a set: the functions that have a prototype inside injected code */
 } Injection;

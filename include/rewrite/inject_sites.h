@@ -32,13 +32,13 @@ typedef struct {
 
 static inline bool is_injected(const InjectionSites *sites, SymbolId id)
 {
-    return id && id <= sites->injection->offers.len;
+    return id && id <= sites->injection->symbols.len;
 }
 
 /* Whether an injected file defines it, so that the module's own definition goes. */
 static inline bool is_replaced(const InjectionSites *sites, SymbolId id)
 {
-    return is_injected(sites, id) && sites->injection->offers.at[id - 1].defined;
+    return is_injected(sites, id) && sites->injection->symbols.at[id - 1].defined;
 }
 
 /*

@@ -14,7 +14,7 @@ Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format
     Findings *findings = findings_new(scope, &policy->lint);
     if (policy->inject.len) {
         run->setup.injection = injection_load(scope, policy->inject, findings);
-        run->injected = alloc(scope, run->setup.injection->offers.len);
+        run->injected = alloc(scope, run->setup.injection->symbols.len);
     }
     run->printer = printer_begin(scope, stream, format);
     /* Its warnings come again from each module that takes the code in. */
@@ -113,7 +113,7 @@ bool run_take(Run *run, const Outcome *outcome)
     run->kernels += outcome->kernels;
     run->incomplete |= !outcome->complete;
     usage_merge(&run->usage, &outcome->usage);
-    for (size_t i = 0; outcome->injected && i < run->setup.injection->offers.len; i++)
+    for (size_t i = 0; outcome->injected && i < run->setup.injection->symbols.len; i++)
         run->injected[i] |= outcome->injected[i];
     if (run->setup.injection)
         keep_externs(run, outcome);

@@ -158,7 +158,7 @@ bool run_gather(Run *run, const Task *task, const ImageContents *contents)
         run->artifact_failed = false;
     }
     /* A binary does not show what was injected, so no definition is reported as unused. */
-    for (size_t i = 0; artifact->binary && run->injected && i < run->setup.injection->offers.len;
+    for (size_t i = 0; artifact->binary && run->injected && i < run->setup.injection->symbols.len;
          i++)
         run->injected[i] = true;
     run->artifact_failed |= !contents;

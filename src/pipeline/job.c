@@ -27,7 +27,7 @@ static Version peek_version(Scope *scope, const Job *job)
 static bool needs_planning(Scope *scope, const Job *job)
 {
     const Policy *policy = job->setup->policy;
-    if (job->piece || job->setup->injection || policy->target_cause || policy->kernel_targets ||
+    if (job->submodule || job->setup->injection || policy->target_cause || policy->kernel_targets ||
         policy->lowest || policy->body_pragmas)
         return true;
     return policy->since && !policy->version && peek_version(scope, job) < policy->since;
@@ -36,20 +36,20 @@ static bool needs_planning(Scope *scope, const Job *job)
 static bool guess_is_likely(const Job *job)
 {
     const Policy *policy = job->setup->policy;
-    bool target_is_known = job->piece || !(policy->lowest_target || policy->kernel_targets);
+    bool target_is_known = job->submodule || !(policy->lowest_target || policy->kernel_targets);
     return target_is_known && !policy->lowest;
 }
 
 static Plan first_plan(Scope *scope, const Job *job)
 {
     const Policy *policy = job->setup->policy;
-    const Submodule *piece = job->piece;
+    const Submodule *submodule = job->submodule;
     Plan plan = {.pragmas = MAP(scope, char)};
-    if (piece) {
-        plan.header = (ModuleTarget){.target = piece->target,
-                                     .target_cause = piece->target_cause,
-                                     .debug_cause = piece->debug_cause};
-        plan.edits = piece->edits;
+    if (submodule) {
+        plan.header = (ModuleTarget){.target = submodule->target,
+                                     .target_cause = submodule->target_cause,
+                                     .debug_cause = submodule->debug_cause};
+        plan.edits = submodule->edits;
     } else if (policy->target) {
         plan.header =
             (ModuleTarget){.target = policy->target, .target_cause = policy->target_cause};
@@ -157,8 +157,8 @@ Outcome job_run(Scope *scope, const Job *job)
 
     Passes passes = {scope, job, first_plan(scope, job)};
     Findings *misfits = findings_new(scope, &job->setup->policy->lint);
-    bool *injected = injection ? alloc(scope, injection->offers.len) : NULL;
-    if (injection && !job->piece)
+    bool *injected = injection ? alloc(scope, injection->symbols.len) : NULL;
+    if (injection && !job->submodule)
         passes.plan.edits =
             inject_plan(scope, injection, source, passes.plan.patches, injected, misfits);
     if (misfits->errors)

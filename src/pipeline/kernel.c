@@ -57,7 +57,7 @@ static void inherit(Wanted *wanted, const InheritedAttrs *inherited)
 static void agree_on_target(Pass *pass, const Event *event, const Wanted *wanted)
 {
     ModuleTarget *agreed = &pass->result.header;
-    if (!wanted->target || pass->job->piece || pass->job->indexing)
+    if (!wanted->target || pass->job->submodule || pass->job->indexing)
         return;
     if (!agreed->target_cause) {
         Buf name = {.scope = pass->scope};
@@ -102,7 +102,7 @@ static void tell_observer(const Pass *pass, const Event *event, const Wanted *wa
 {
     const Observer *observer = &pass->job->observer;
     const Function *function = event->function;
-    bool own_target = wanted->target && !pass->job->piece;
+    bool own_target = wanted->target && !pass->job->submodule;
     observer->kernel(observer->context,
                      &(Kernel){function->name, window_place(event->in, event->span.from),
                                &pass->kernel.before, &pass->kernel.after, wanted,

@@ -201,7 +201,7 @@ static void settle_target(Pass *pass)
     ModuleTarget *header = &pass->result.header;
     header->target = outcome->result.target;
     header->target_cause = outcome->result.target_cause;
-    if (policy->lowest_target && !job->piece && !header->target_cause &&
+    if (policy->lowest_target && !job->submodule && !header->target_cause &&
         outcome->lowest_target.target) {
         header->target = outcome->lowest_target.target;
         header->target_cause = policy->target_cause;

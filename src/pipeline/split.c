@@ -53,7 +53,7 @@ static void write_piece(Task *task, void *context)
     Source own = *job.source; /* a file is read by offset, so threads can share its descriptor */
     if (own.seekable)
         job.source = &own;
-    job.piece = piece;
+    job.submodule = piece;
     job.output = open_piece(scope, s, piece->target);
     job.log = job.log ? &written->log : NULL;
     if (job.edits) {

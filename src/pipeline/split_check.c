@@ -117,7 +117,7 @@ static const Writes *find_writes(const SplitChecker *c)
                c->job->source,
                c->job->path,
                .observer = {.event = on_event, .context = writes, .instruction = on_instruction},
-               .piece = &functions,
+               .submodule = &functions,
                .indexing = true};
     return job_run(c->scope, &job).complete ? writes : NULL;
 }

@@ -105,10 +105,10 @@ static void add_symbol(Loader *l, InjectedSymbol symbol, Findings *findings)
     bool added;
     size_t index = map_enter(&injection->by_name, symbol_digest(l->names, symbol.symbol), &added);
     if (added) {
-        PUSH(l->scope, injection->offers) = symbol;
+        PUSH(l->scope, injection->symbols) = symbol;
         return;
     }
-    InjectedSymbol *earlier = &injection->offers.at[index];
+    InjectedSymbol *earlier = &injection->symbols.at[index];
     if (!symbol.defined)
         return;
     if (!earlier->defined)
@@ -246,9 +246,9 @@ void injection_report(const Injection *injection, const bool *used, Strings exte
                       Findings *findings)
 {
     size_t reported = 0;
-    for (size_t i = 0; i < injection->offers.len; i++) {
-        const Injected *injected = &injection->offers.at[i].injected;
-        if (used[i] || !injection->offers.at[i].defined)
+    for (size_t i = 0; i < injection->symbols.len; i++) {
+        const Injected *injected = &injection->symbols.at[i].injected;
+        if (used[i] || !injection->symbols.at[i].defined)
             continue;
         Finding *finding =
             diagnose(findings, RULE_UNMATCHED_RULE, injected->place,

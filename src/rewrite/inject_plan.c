@@ -32,7 +32,7 @@ typedef struct {
 
 static const InjectedSymbol *injected_at(const Planner *p, size_t index)
 {
-    return &p->sites->injection->offers.at[index];
+    return &p->sites->injection->symbols.at[index];
 }
 
 /* The module's symbol for what injected code refers to; 0 if no item has to declare it. */
@@ -174,7 +174,7 @@ static void visit(Planner *p, const Item *item)
 
 static void check_namesakes(const Planner *p)
 {
-    for (size_t i = 0; i < p->sites->injection->offers.len; i++) {
+    for (size_t i = 0; i < p->sites->injection->symbols.len; i++) {
         const InjectedSymbol *symbol = injected_at(p, i);
         const char *namesake = p->sites->lists[i].namesake;
         if (namesake && !p->progress[i].placed && symbol->defined)
@@ -207,7 +207,7 @@ ItemEdits inject_plan(Scope *scope, const Injection *injection, Source *source, 
     Scope *reading = scope_child(scope);
     Planner p = {scope, reading,
                  inject_find_sites(scope, reading, injection, source, patches, findings), findings,
-                 alloc(reading, injection->offers.len * sizeof(Progress))};
+                 alloc(reading, injection->symbols.len * sizeof(Progress))};
     p.used = used;
     if (p.sites) {
         plan(&p);

@@ -22,7 +22,7 @@ typedef struct {
 
 static const InjectedSymbol *injected_at(const SiteFinder *f, size_t index)
 {
-    return &f->sites->injection->offers.at[index];
+    return &f->sites->injection->symbols.at[index];
 }
 
 /* nvcc names its private copy of f "f$1". */
@@ -192,8 +192,8 @@ InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection 
 {
     InjectionSites *sites = alloc(reading, sizeof *sites);
     *sites = (InjectionSites){injection, names_new(reading),
-                              .lists = alloc(reading, injection->offers.len * sizeof(SiteList))};
-    EACH (const InjectedSymbol, symbol, injection->offers) {
+                              .lists = alloc(reading, injection->symbols.len * sizeof(SiteList))};
+    EACH (const InjectedSymbol, symbol, injection->symbols) {
         Name name = {str_of(symbol->injected.name), symbol_digest(symbol->names, symbol->symbol)};
         sites->lists[symbol_enter(sites->names, name) - 1].declared_in_body =
             map_find(&injection->declared_in_bodies, name.digest) != NULL;
@@ -208,7 +208,7 @@ InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection 
     parse_module(parser);
     if (!parser_is_whole(parser))
         return NULL;
-    for (size_t i = 0; i < injection->offers.len; i++)
+    for (size_t i = 0; i < injection->symbols.len; i++)
         check_sites(&f, injected_at(&f, i), &sites->lists[i]);
     if (f.clones.len)
         check_clones(&f);

@@ -28,7 +28,7 @@ static void extract(Scope *scope, const ModuleIndex *index, Job job, Trial *tria
     if (isolation.sets_registers) {
         trial->skipped = "it shares out its registers with setmaxnreg, which a new cap would upset";
     } else if (isolation.alone) {
-        job.piece = isolation.alone;
+        job.submodule = isolation.alone;
         job.output = output_into(working, temp_file(working, ".ptx"));
         job_run(working, &job);
         Temp *file = output_finish(job.output);

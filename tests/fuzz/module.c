@@ -41,7 +41,7 @@ static void check_piece(Scope *scope, const Setup *setup, Str input)
     SymbolId *kept = marks_new(scope, index->outcome.names);
     mark_reached(scope, index->outcome.names, index->kernels.at[0].symbol, kept, 1);
     Submodule piece = index_submodule(scope, index, kept, NULL);
-    job.piece = &piece;
+    job.submodule = &piece;
     Outcome outcome = job_run(scope, &job);
     require(outcome.complete && outcome.kernels > 0, "a piece parses, and has its kernel");
 }
