@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/escape.h"
+#include "measure/variety.h"
 
 enum { LABEL_WIDTH = 24, OLDEST_LISTED = 50 };
 
@@ -105,29 +106,54 @@ static void put_gpus(Buf *out, const Inventory *inventory)
     }
 }
 
-/* Names can be very long, so the architectures come first, once for a run of kernels. */
-static void put_kernels(Buf *out, const Inventory *inventory, const Map *matched,
-                        const Policy *policy)
+/* The readable name of each built kernel, with its parameters where it has overloads. */
+static const char **name_kernels(Scope *scope, const Inventory *inventory)
 {
-    Buf archs = {.scope = out->scope}, heading = archs, name = archs;
+    const char **names = alloc(scope, inventory->kernels.len * sizeof *names);
+    Map namesakes = MAP(scope, Variety);
+    Buf name = {.scope = scope};
     for (size_t i = 0; i < inventory->kernels.len; i++) {
         const InventoryKernel *kernel = map_at(&inventory->kernels, i);
         if (!kernel->built)
             continue;
-        archs.len = name.len = 0;
+        name.len = 0;
+        readable_name(&name, kernel->symbol);
+        names[i] = copy_str(scope, buf_str(&name));
+        variety_add(&namesakes, digest_of(buf_str(&name)), i);
+    }
+    for (size_t i = 0; i < inventory->kernels.len; i++) {
+        const InventoryKernel *kernel = map_at(&inventory->kernels, i);
+        if (kernel->built && varies(&namesakes, digest_of(str_of(names[i]))))
+            names[i] = full_name(scope, kernel->symbol);
+    }
+    return names;
+}
+
+/* Names can be very long, so the architectures come first, once for a run of kernels. */
+static void put_kernels(Buf *out, const Inventory *inventory, const Map *matched,
+                        const Policy *policy)
+{
+    Scope *scope = scope_child(out->scope);
+    const char **names = name_kernels(scope, inventory);
+    Buf archs = {.scope = scope}, heading = archs;
+    for (size_t i = 0; i < inventory->kernels.len; i++) {
+        const InventoryKernel *kernel = map_at(&inventory->kernels, i);
+        if (!kernel->built)
+            continue;
+        archs.len = 0;
         arch_images_put(&archs, kernel->images);
         if (!str_equal(buf_str(&archs), buf_str(&heading)))
             buf_printf(out, "  kernels for %s\n", buf_text(&archs));
         heading.len = 0;
         buf_add(&heading, buf_str(&archs));
-        readable_name(&name, kernel->symbol);
         buf_puts(out, "    ");
-        escape_terminal(out, buf_str(&name));
+        escape_terminal(out, str_of(names[i]));
         const Numbers *numbers = map_find(matched, map_key(&inventory->kernels, i));
         for (size_t k = 0; numbers && k < numbers->len; k++)
             buf_printf(out, "%s%s", k ? ", " : "  <- ", policy->rules.at[numbers->at[k]].label);
         buf_char(out, '\n');
     }
+    release(scope);
 }
 
 void list_binary_text(Buf *out, const Inventory *inventory, const Map *matched,

@@ -18,6 +18,12 @@ $ ptx 8.8 120f k | fatbin >f; runs f
 $ ptx 8.0 90a k | fatbin >f; runs f; brief check --arch sm_90 f
 525 sm_90=jit
 
+# Overloads are listed with their parameters.
+$ ptx 8.0 80 _Z1aPf _Z1aPd _Z1bPf | fatbin >f; ptxpost list f | tail -n 3
+    a(float*)
+    a(double*)
+    b
+
 # Every fatbin that has kernels must load. One without any, like a link stub, does not count.
 $ { cubin 80 128 a; cubin 90 128 a; ptx 8.7 90 a; } | fatbin >a; cubin 86 124 _Z1bIiEvv | fatbin >b; ptx 9.0 75 | fatbin >stub
 $ cat a b stub >all; object all >libx.so; ptxpost list libx.so
