@@ -46,8 +46,8 @@ $ generate PTXPOST=./careless SAVE=again FIRST="${saved#1-}" CASES=1 >log; diff 
 # And one that refuses everything.
 $ printf '#!/bin/sh\necho "m.ptx:1:1: error: no [syntax]"; exit 1\n' >fussy && chmod +x fussy
 $ retarget PTXPOST=./fussy
-modules/nvcc_wgmma_sm90a.ptx {"target": "sm_90a"}: refused: error: no [syntax]
-modules/nvcc_wgmma_sm90a.ptx {"target": "sm_90a", "version": "lowest"}: refused: error: no [syntax]
+modules/nvcc_wgmma_sm90a.ptx {"target": "sm_90a", "lint": {"semantics-change": "off"}}: refused: error: no [syntax]
+modules/nvcc_wgmma_sm90a.ptx {"target": "sm_90a", "version": "lowest", "lint": {"semantics-change": "off"}}: refused: error: no [syntax]
 1 modules: 0 skipped, as ptxas rejects them unchanged
 0 changes that ptxpost accepts: 0 rejected by ptxas
 2 changes that ptxas accepts: 2 refused by ptxpost; the limit is 1%

@@ -5,10 +5,10 @@
  * ptxpost with what ptxas says of a plain edit of the header. One in SAMPLE of the lowerings is
  * also compiled, to see that its machine code is unchanged.
  */
-#include "differential/cubin.h"
 #include "differential/harness.h"
 
 #include "base/pool.h"
+#include "binary/elf.h"
 #include "io/source.h"
 
 enum { COMPILE_ATTEMPTS = 16 };
@@ -179,10 +179,12 @@ static Ending assemble_result(const Move *move, Str result)
     return bench_assemble(&move->bench, result, move->target, GATES_ONLY);
 }
 
+/* A change of meaning is refused on purpose, though ptxas takes it. */
 static const char *policy_of(const Move *move, bool lowest)
 {
-    return format(move->bench.scope, "{\"target\": \"%s\"%s}", move->target->name,
-                  lowest ? ", \"version\": \"lowest\"" : "");
+    return format(move->bench.scope,
+                  "{\"target\": \"%s\"%s, \"lint\": {\"semantics-change\": \"off\"}}",
+                  move->target->name, lowest ? ", \"version\": \"lowest\"" : "");
 }
 
 /* Returns ptxpost's result if both programs accept it, and otherwise nothing. */
@@ -226,13 +228,28 @@ static bool compiles_unchanged(const Module *module, Depth depth)
     return arch && ended_well(bench_assemble(&module->bench, module->text, arch, depth));
 }
 
+/* The name and the bytes of each .text section, one after another. */
+static Str machine_code(Scope *scope, Str cubin)
+{
+    Buf code = {.scope = scope};
+    Elf elf = elf_open(scope, extent_memory("cubin", cubin));
+    for (size_t i = 0; i < elf.section_count; i++) {
+        ElfSection section = elf_section(&elf, i);
+        if (str_starts(str_of(section.name), ".text.")) {
+            buf_puts(&code, section.name);
+            buf_add(&code, elf_bytes(&elf, &section));
+        }
+    }
+    return buf_str(&code);
+}
+
 /* Empty if the module has no code, or ptxas generates none. */
 static Str compile(const Move *move, Str text, bool lowest)
 {
     Scope *scope = move->bench.scope;
     Ending ptxas = bench_assemble(&move->bench, text, move->target, RELOCATABLE);
     if (ended_well(ptxas))
-        return cubin_code(scope, bench_get(&move->bench, "cubin"));
+        return machine_code(scope, bench_get(&move->bench, "cubin"));
     if (lowest || compiles_unchanged(move->module, RELOCATABLE))
         note(move, BROKEN, policy_of(move, lowest), "no code generated", first_error(scope, ptxas));
     return STR("");

@@ -4,7 +4,7 @@ HARNESS_OPTIONS = PTXPOST='$(or $(PTXPOST),$(BUILD)/ptxpost)' PTXAS='$(PTXAS)' J
 
 .PHONY: differential generated mutants
 
-$(DIFFERENTIAL)/retarget: $(addprefix $(DIFFERENTIAL)/,retarget.o cubin.o harness.o) \
+$(DIFFERENTIAL)/retarget: $(addprefix $(DIFFERENTIAL)/,retarget.o harness.o) \
                           $(BUILD)/libptxpost.a
 	$(LINK) -o $@ $^ $(LIBS)
 
