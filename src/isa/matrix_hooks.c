@@ -7,7 +7,6 @@
 #include "isa/matrix_hooks.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     LOWEST_CAP = 24, /* ptxas raises a lower one to this */
@@ -21,8 +20,12 @@ enum {
 /* The number that follows `prefix` in a modifier: 16 for "x" in .x16. 0 if there is none. */
 static unsigned number_after(Str word, const char *prefix)
 {
-    const char *at = str_find(word, prefix);
-    return at ? (unsigned)strtoul(at + strlen(prefix), NULL, 10) : 0;
+    const char *found = str_find(word, prefix);
+    size_t at = found ? (size_t)(found - word.ptr) + strlen(prefix) : word.len;
+    unsigned number = 0;
+    for (; at < word.len && is_digit(word.ptr[at]); at++)
+        number = 10 * number + (unsigned)(word.ptr[at] - '0');
+    return number;
 }
 
 static Str repeat_modifier(const Form *form)
@@ -155,6 +158,8 @@ bool check_tcgen05(Check *check)
     const Instruction *instruction = check->instruction;
     Str repeat = repeat_modifier(form);
     unsigned count = number_after(repeat, "x"), registers = form_has(form, "red");
+    if (form_has(form, "alloc"))
+        return addresses_have(check, REGISTER_BITS);
     if (!repeat.len)
         return check_generic_address(check);
     if (form_has(form, "spcompress") &&

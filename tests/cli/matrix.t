@@ -44,6 +44,7 @@ with '.x4', the metadata must have 2 elements, not 1 [invalid-operand]
 $ says sm_107a "spdecompress.b8.b2.sp::2:4.x32 $(r 32), $(r 4), $(r 16)"
 $ says sm_107a "spdecompress.b16.b2.sp::2:4.x32 $(r 64), $(r 4), $(r 16)"
 with '.x32', the compressed data must have 32 elements, not 16 [invalid-operand]
+$ says sm_107a "spdecompress.b8.b2.sp::2:4.x1 {r}, {r}, {r}"
 $ says sm_107a "spdecompress.b8.b2.sp::1:2.x1 {r}, {r}, {r}"
 the result must fill 1 to 128 registers, but with '.x1' it has 16 bits [invalid-modifier]
 $ says sm_107a "tcgen05.ld.spcompress.sync.aligned.32x32b.x4.min.sp::2:4.f32.b2 {r}, $(r 4), [r]"
