@@ -13,7 +13,8 @@ enum { HAZARDS_MAX = 14 };
 /* What a function's own code does, as far as it matters to the kernels that reach it. */
 typedef enum {
     FACT_NEEDS_REGISTERS, /* the most that one instruction needs */
-    FACT_RAISES,          /* the largest setmaxnreg.inc */
+    FACT_RAISES_MOST,     /* the largest setmaxnreg.inc */
+    FACT_RAISES_LEAST,    /* the smallest */
     FACT_LOWERS_MOST,     /* the largest setmaxnreg.dec */
     FACT_LOWERS_LEAST,    /* the smallest */
     FACT_SHARED_POINTER,  /* a parameter is .ptr .shared, which is dynamic shared memory */
@@ -47,13 +48,15 @@ typedef struct {
 typedef struct {
     SymbolId symbol;
     RuleSet allowed;
-    Cap cap;               /* on the architecture where it is lowest */
-    const char *cap_cause; /* the part of the policy behind that, or NULL */
-    bool has_fixed_count;  /* ptxas gives it the whole cap at launch, as setmaxnreg needs */
-    unsigned threads;      /* of its bound; 0 if it has none */
-    unsigned cap_for_two;  /* with which two such blocks would share a multiprocessor */
-    unsigned fixed_before; /* the count that it had without the policy; 0 if none was fixed */
-    uint64_t shared;       /* bytes of static shared memory, with all that it reaches */
+    const char *target_cause; /* the rule that gave it a target, or NULL */
+    const char *tuning_cause; /* the last rule that changed a directive that bears on its cap */
+    Cap cap;                  /* on the architecture where it is lowest */
+    const char *cap_cause;    /* the part of the policy that set that, or NULL */
+    bool has_fixed_count;     /* ptxas gives it the whole cap at launch, as setmaxnreg needs */
+    unsigned threads;         /* of its bound; 0 if it has none */
+    unsigned cap_for_two;     /* with which two such blocks would share a multiprocessor */
+    unsigned fixed_before;    /* the count that it had without the policy; 0 if none was fixed */
+    uint64_t shared;          /* bytes of static shared memory, with all that it reaches */
     SymbolId largest_shared;
     StaticSharedPragma *static_shared;
 } KernelRecord;
@@ -70,6 +73,12 @@ typedef struct {
     const char *mnemonic;
     Place place;
 } Poll;
+
+/* The end of a function's last loop. */
+typedef struct {
+    SymbolId function;
+    uint32_t edges; /* the newest of its edges in the name table at that point */
+} LastLoop;
 
 /* The function whose body is being read. */
 typedef struct {
@@ -108,6 +117,7 @@ struct Validator {
     VEC(Fact) facts;
     VEC(KernelRecord) kernels;
     VEC(CappedCall) capped_calls;
+    VEC(LastLoop) loops; /* only while a hazard is watched */
 };
 
 static inline bool is_newer(const Validator *v)
@@ -115,9 +125,20 @@ static inline bool is_newer(const Validator *v)
     return v->input.version > version_latest();
 }
 
+static inline bool is_removed(Need need, Version version)
+{
+    return need.removed && version >= need.removed;
+}
+
 static inline SymbolId current_function(const Validator *v)
 {
     return v->body.header.function->symbol;
+}
+
+/* The part of the policy behind the target, for this kernel if there is one. */
+static inline const char *target_cause_of(const Validator *v, const KernelRecord *kernel)
+{
+    return kernel && kernel->target_cause ? kernel->target_cause : v->result.target_cause;
 }
 
 /* validator.c */
@@ -156,7 +177,8 @@ void validate_setmaxnreg(Validator *v, const Window *in, const Instruction *inst
 void check_registers(const Validator *v);
 /* memory.c */
 void measure_shared(Validator *v);
-bool shared_fits(const Validator *v, const Target *arch);
+/* The first kernel that has more static shared memory than `arch` allows, or NULL. */
+const KernelRecord *shared_overflow(const Validator *v, const Target *arch);
 void check_memory(const Validator *v);
 /* gates.c: `unsynced_reported` says that shfl and vote without .sync need no more words. */
 void check_gates(const Validator *v, bool unsynced_reported);
@@ -166,11 +188,17 @@ unsigned hazards_to_watch(const Validator *v);
 unsigned hazards_of(const Validator *v, const Instruction *instruction);
 void note_hazards(Validator *v, const Window *in, uint64_t at, const Trait *trait);
 void validate_loop(Validator *v, const Event *event);
+/* At the end of a body: what polls outside its loops may yet be called from a loop. */
+void keep_unlooped_polls(Validator *v);
 /* Returns whether it has spoken of shfl or vote without .sync. */
 bool check_hazards(const Validator *v);
-/* Something whose meaning would change on `target`, or NULL. */
-const Place *hazard_on(const Validator *v, const Target *target);
-/* The lowest version at which the module still means what it does. */
-Version hazards_floor(const Validator *v);
+/* The lowest sm on which the module still means what it does, and the line that says so. */
+typedef struct {
+    unsigned sm;
+    uint64_t line;
+} TargetFloor;
+TargetFloor hazards_target_floor(const Validator *v);
+/* The lowest version from `floor` on at which the module still means what it does. */
+Version hazards_version_floor(const Validator *v, Version floor);
 
 #endif

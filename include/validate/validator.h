@@ -18,10 +18,11 @@ typedef struct Validator Validator;
 
 /* A function's header. All that it points to must last until the end of the function. */
 typedef struct {
-    const Function *function; /* as it will be written */
-    const Tuning *tuning;     /* likewise */
-    const Tuning *before;     /* without the policy */
-    const char *target_cause; /* the rule that gives this kernel a target, or NULL */
+    const Function *function;  /* as it will be written */
+    const Tuning *tuning;      /* likewise */
+    const Tuning *before;      /* without the policy */
+    const char *target_cause;  /* the rule that gives this kernel a target, or NULL */
+    const char *const *causes; /* the rule that set or removed each directive; may be NULL */
 } CheckedHeader;
 
 Validator *validator_new(Scope *scope, const ValidatorSetup *setup);

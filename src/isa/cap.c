@@ -11,6 +11,7 @@ uint32_t tuning_value(const Tuning *tuning, Keyword keyword)
     return tuning->of[keyword].keyword ? tuning->of[keyword].value[0] : 0;
 }
 
+/* The most registers per thread with which `warps` fit in a file of `registers`. */
 static unsigned share(unsigned registers, unsigned warps)
 {
     unsigned each = registers / WARP_SIZE / SCHEDULERS / divide_up(warps, SCHEDULERS);
@@ -36,10 +37,14 @@ Cap cap_of(const Tuning *tuning, const Chip *chip)
         cap.blocks_honoured = blocks > 0 && blocks <= cap.blocks_max;
         cap.implied = cap_for_blocks(chip, threads, cap.blocks_honoured ? blocks : 1);
     }
-    /* .maxnreg outvotes a thread bound alone, even where the block then does not fit. */
     unsigned asked = least(tuning_value(tuning, KW_MAXNREG), REGISTERS_MAX);
     if (asked && asked < chip->min_registers)
         asked = chip->min_registers;
-    cap.registers = !asked ? cap.implied : cap.blocks_honoured ? least(asked, cap.implied) : asked;
+    if (!asked)
+        cap.registers = cap.implied;
+    else if (cap.blocks_honoured)
+        cap.registers = least(asked, cap.implied);
+    else /* .maxnreg outvotes a thread bound alone, even where the block then does not fit */
+        cap.registers = asked;
     return cap;
 }

@@ -92,7 +92,8 @@ static void check_result(Pass *pass, const Event *event, const Wanted *wanted)
     check_loosened(event->in, event->function, &kernel->before, &kernel->after, wanted->causes);
     validate_function(pass->validator, event->in,
                       (CheckedHeader){&kernel->header, &kernel->after, &kernel->before,
-                                      wanted->target ? wanted->target_cause : NULL});
+                                      wanted->target ? wanted->target_cause : NULL,
+                                      wanted->causes});
     EACH (const char *, text, kernel->added_pragmas)
         validate_pragma(pass->validator, event->in, event->span.from,
                         (PragmaUse){str_of(*text), pragma_home(*text)}, wanted->causes[KW_PRAGMA]);

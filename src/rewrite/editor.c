@@ -44,7 +44,7 @@ static void tell_of_patch(const Editor *editor, const Patch *patch)
     release(old.ptr);
 }
 
-/* One inside a span that was replaced has gone with it. */
+/* A patch inside a span that was replaced has gone with that span. */
 static void make_patches_before(Editor *editor, uint64_t offset)
 {
     Patches *patches = &editor->patches;
@@ -87,15 +87,18 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static bool ends_line(const Window *in, char c)
+{
+    return c == '\n' || (c == '\r' && strcmp(in->line_end, "\r") == 0);
+}
+
 uint64_t editor_blanks_before(const Editor *editor, uint64_t offset, bool *first)
 {
     const Window *in = editor->in;
     uint64_t floor = editor->done > in->base ? editor->done : in->base;
     while (offset > floor && is_blank(*window_at(in, offset - 1)))
         offset--;
-    *first = offset > in->base && (*window_at(in, offset - 1) == '\n' ||
-                                   (*window_at(in, offset - 1) == '\r' && in->line_end[1] != '\n' &&
-                                    in->line_end[0] == '\r'));
+    *first = offset > in->base && ends_line(in, *window_at(in, offset - 1));
     return offset;
 }
 

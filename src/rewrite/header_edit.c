@@ -32,7 +32,7 @@ static void rewrite_list(Editor *editor, const TargetWord *word, const TargetWor
         any_kept |= !drop_cause(other, result);
     for (; word < end; word++) {
         const char *cause = drop_cause(word, result);
-        bool drop_lead = word->first ? !any_kept : cause || !kept_before;
+        bool drop_lead = word->first ? !any_kept : (cause || !kept_before);
         bool together =
             cause && drop_lead && only_blanks(editor, (Span){word->lead.to, word->span.from});
         if (drop_lead && !together)
@@ -63,6 +63,13 @@ void rewrite_header(Editor *editor, const Header *header, const ModuleTarget *re
     }
 }
 
+/* `name` has its quotes, and a backslash in it is doubled: "/src", "C:\\src", "\\\\host". */
+static bool is_absolute(Str name)
+{
+    bool has_drive = str_starts(str_after(name, 2), ":\\") || str_starts(str_after(name, 2), ":/");
+    return has_drive || str_starts(name, "\"/") || str_starts(name, "\"\\\\");
+}
+
 void join_file_names(Editor *editor, const SourceFile *file)
 {
     Str directory = window_text(editor->in, file->directory),
@@ -71,7 +78,7 @@ void join_file_names(Editor *editor, const SourceFile *file)
     bool needs_slash = directory.len > strlen("\"\"") && !str_ends(directory, "/\"");
     editor_tell(editor, file->directory.from, STR("a directory and a name"), STR("one name"),
                 "ptxas refuses two");
-    if (str_starts(name, "\"/"))
+    if (is_absolute(name))
         editor_replace(editor, (Span){file->directory.from, file->name.from}, STR(""));
     else
         editor_replace(editor, between, needs_slash ? STR("/") : STR(""));

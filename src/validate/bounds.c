@@ -1,5 +1,4 @@
-/* Bounds on a launch, which the compiler may have used to delete tests of a thread's or a block's
- * rank. */
+/* Launch bounds, with which a compiler may have deleted tests of a thread's or a block's rank. */
 #include "validate/tuning.h"
 
 /* A bound is either a limit on the product of the sizes, or the exact sizes. */
@@ -11,7 +10,7 @@ typedef struct {
 static const BoundKind bound_kinds[] = {{KW_MAXNTID, KW_REQNTID, "blocks"},
                                         {KW_MAXCLUSTERRANK, KW_REQNCTAPERCLUSTER, "clusters"}};
 
-/* ptxas drops one of zero. */
+/* NULL if there is none. ptxas drops a bound of zero. */
 static const Setting *bound_of(const Tuning *tuning, const BoundKind *kind)
 {
     if (tuning_value(tuning, kind->exact))

@@ -6,7 +6,8 @@
 
 static bool outweighs(FactKind kind, unsigned value, unsigned other)
 {
-    return kind == FACT_LOWERS_LEAST ? value < other : value > other;
+    bool keeps_least = kind == FACT_RAISES_LEAST || kind == FACT_LOWERS_LEAST;
+    return keeps_least ? value < other : value > other;
 }
 
 void add_fact(Validator *v, FactKind kind, unsigned value, const char *mnemonic, Place kept)
@@ -45,6 +46,20 @@ static bool has_fixed_count(const Tuning *tuning, Cap cap)
     return tuning->of[KW_MAXNREG].keyword || cap.blocks_honoured;
 }
 
+static const char *last_cap_edit(const CheckedHeader *header)
+{
+    static const Keyword capping[] = {KW_MAXNREG, KW_MINNCTAPERSM, KW_MAXNTID, KW_REQNTID};
+    const char *last = NULL;
+    for (size_t i = 0; header->causes && i < COUNT(capping); i++) {
+        const char *cause = header->causes[capping[i]];
+        const Setting *old = &header->before->of[capping[i]],
+                      *new = &header->tuning->of[capping[i]];
+        if (cause && !setting_equal(old, new) && (!last || cause_is_later(cause, last)))
+            last = cause;
+    }
+    return last;
+}
+
 static void describe_registers(const Validator *v, KernelRecord *kernel)
 {
     const CheckedHeader *header = &v->body.header;
@@ -52,6 +67,7 @@ static void describe_registers(const Validator *v, KernelRecord *kernel)
     Cap before = cap_of(header->before, chip);
     kernel->cap = cap_of(header->tuning, chip);
     kernel->cap_cause = tuning_cap_cause(header->function, kernel->cap);
+    kernel->tuning_cause = last_cap_edit(header);
     kernel->has_fixed_count = has_fixed_count(header->tuning, kernel->cap);
     kernel->fixed_before = has_fixed_count(header->before, before) ? before.registers : 0;
     if (kernel->cap.bound_honoured) {
@@ -74,8 +90,8 @@ void validate_call(Validator *v, const Event *event)
 
 static void keep_kernel(Validator *v, RuleSet allowed)
 {
-    KernelRecord kernel = {current_function(v), allowed, .cap.registers = REGISTERS_MAX,
-                           .static_shared = v->body.static_shared};
+    KernelRecord kernel = {current_function(v), allowed, v->body.header.target_cause,
+                           .cap.registers = REGISTERS_MAX, .static_shared = v->body.static_shared};
     if (v->limits.len)
         describe_registers(v, &kernel);
     PUSH(v->scope, v->kernels) = kernel;
@@ -92,8 +108,7 @@ void validate_body_end(Validator *v, const Event *event)
     body->static_shared = NULL;
     if (!body->has_facts)
         return;
-    for (size_t i = 0; i < COUNT(body->polls); i++)
-        place_release(&body->polls[i].place);
+    keep_unlooped_polls(v);
     *body = (Body){0};
 }
 

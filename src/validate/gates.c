@@ -13,7 +13,7 @@ static const char *retarget_cause(const Use *use, const ModuleTarget *result)
     return result->target_cause && use->target_cause ? use->target_cause : result->target_cause;
 }
 
-/* The first at or after `from`, or else the last before it. */
+/* Of the targets that have `use`, the first from `from` on, or else the last before it. */
 static const Target *nearest_with(const Use *use, const Target *from)
 {
     const Target *nearest = NULL;
@@ -40,10 +40,11 @@ static Finding *lacks_target(const Validator *v, const Use *use)
         return finding;
     const Target *spelt = target_spelling(nearest, v->result.version);
     nearest = spelt ? spelt : nearest;
+    Version since =
+        version_documented(version_max(nearest->since, use_need_on(use, nearest).since));
     bool added = use->cause && use->kind == USE_FEATURE;
     return with_help(finding, "the nearest target that has it is %s, from PTX %u.%u; %s",
-                     nearest->name,
-                     VERSION_ARG(version_max(nearest->since, use_need_on(use, nearest).since)),
+                     nearest->name, VERSION_ARG(since),
                      added ? "\"when\" limits a rule to such targets"
                            : "--split can give it to one kernel alone");
 }
@@ -69,11 +70,6 @@ static Finding *lacks_version(const Validator *v, const Use *use, Version since)
             ? "allow PTX %u.%u (CUDA %s), or do without it"
             : "raise .version to %u.%u (CUDA %s); \"version\": \"lowest\" in a policy does that",
         VERSION_ARG(since), cuda ? cuda : "unknown");
-}
-
-static bool is_removed(Need need, Version version)
-{
-    return need.removed && version >= need.removed;
 }
 
 static Finding *removed(const Validator *v, const Use *use, Need need)
@@ -109,14 +105,14 @@ static Finding *outdated(const Validator *v, const Use *use, Need need)
 static void blocks_lowering(const Validator *v, const Use *use)
 {
     const ModuleTarget *input = &v->input, *result = &v->result;
-    bool retargets =
-        result->target_cause && !(input->target && target_runs_on(input->target, result->target));
+    bool only_raised =
+        input->target && result->target && target_runs_on(input->target, result->target);
     if (result->version < input->version)
         with_cause(diagnose(v->setup.findings, RULE_UNKNOWN_FORM, use->place,
                             "%.*s is unknown to ptxpost, which blocks lowering .version to %u.%u",
                             STR_ARG(shown(use)), VERSION_ARG(result->version)),
                    result->version_cause);
-    else if (retargets)
+    else if (result->target_cause && !only_raised)
         with_cause(diagnose(v->setup.findings, RULE_UNKNOWN_FORM, use->place,
                             "%.*s is unknown to ptxpost, which blocks changing the target to %s",
                             STR_ARG(shown(use)), result->target->name),

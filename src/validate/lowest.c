@@ -14,8 +14,7 @@ Floor validator_floor(const Validator *v, const ModuleTarget *result)
         if (use->cause && since > floor.added)
             floor = (Floor){floor.all, since, use->cause};
     }
-    if (floor.all < syntaxes[SYNTAX_KERNEL_ADDRESS].since) /* no meaning changes after that */
-        floor.all = version_max(floor.all, hazards_floor(v));
+    floor.all = hazards_version_floor(v, floor.all);
     return floor;
 }
 
@@ -41,8 +40,7 @@ static bool rules_out(const Validator *v, const Use *use, const Target *target)
 {
     Need need = use_need_on(use, target);
     Version version = version_max(v->input.version, target->since);
-    return use->kind != USE_TARGET &&
-           (!need.on_target || (need.removed && version >= need.removed));
+    return use->kind != USE_TARGET && (!need.on_target || is_removed(need, version));
 }
 
 /* What ruled out one target mostly rules out the next, so `last` is tried first. */
@@ -56,13 +54,12 @@ static const Use *find_obstacle(const Validator *v, const Target *target, const 
     return NULL;
 }
 
-/* It keeps every GPU that the module has now, and asks for no newer PTX. */
+/* Whether `target` keeps every GPU that the module has now, and asks for no newer PTX. */
 static bool is_candidate(const Validator *v, const Target *target)
 {
     const Target *input = v->input.target;
     bool keeps_version = target->since <= version_max(v->input.version, input->since);
-    return target == input ||
-           (target_is_documented(target) && keeps_version && target_runs_on(target, input));
+    return target_is_documented(target) && keeps_version && target_runs_on(target, input);
 }
 
 LowestTarget validator_lowest_target(const Validator *v)
@@ -71,14 +68,19 @@ LowestTarget validator_lowest_target(const Validator *v)
         return (LowestTarget){0};
     uint64_t line = 0;
     const Use *obstacle = NULL;
+    TargetFloor floor = hazards_target_floor(v);
     for (const Target *target = targets; target < v->input.target; target++) {
         if (!is_candidate(v, target))
             continue;
         obstacle = find_obstacle(v, target, obstacle);
-        const Place *changed = obstacle ? &obstacle->place : hazard_on(v, target);
-        if (changed)
-            line = changed->line;
-        else if (shared_fits(v, target))
+        const KernelRecord *too_large = obstacle ? NULL : shared_overflow(v, target);
+        if (obstacle)
+            line = obstacle->place.line;
+        else if (target->sm < floor.sm)
+            line = floor.line;
+        else if (too_large)
+            line = symbol_place(v, too_large->largest_shared).line;
+        else
             return (LowestTarget){target, line};
     }
     return (LowestTarget){v->input.target, line};

@@ -2,6 +2,7 @@
 #include "validate/state.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     KIB = 1024,
@@ -16,67 +17,141 @@ static uint64_t saturating_sum(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
-/* The bytes that the module itself gives a symbol in `space`. */
+/* ptxas gives room to an .extern variable too, if it has a size. */
 static uint64_t bytes_in(const Symbol *symbol, Keyword space)
 {
     const VarDecl *decl = symbol_in_space(symbol, space);
-    if (!decl || !symbol->defined)
+    if (!decl)
         return 0;
     return decl_size(decl) * (symbol->declaration.is_range ? symbol->declaration.count : 1);
+}
+
+/* The variables that take room in `space`, in the order of the module. */
+static SymbolIds variables_in(Scope *scope, const NameTable *names, Keyword space)
+{
+    SymbolIds variables = {0};
+    for (SymbolId id = 1; id <= symbol_count(names); id++)
+        if (bytes_in(symbol_at(names, id), space))
+            PUSH(scope, variables) = id;
+    return variables;
+}
+
+typedef struct {
+    uint64_t bytes, largest_bytes;
+    SymbolId largest;
+} Layout;
+
+/* Of two functions' own variables with one name, ptxas gives room only to the first. */
+static bool repeats_a_name(Map *owners, const NameTable *names, const Symbol *variable)
+{
+    if (!variable->is_local)
+        return false;
+    bool added;
+    SymbolId function = edge_at(names, variable->last_use)->from;
+    SymbolId *owner = map_add(owners, digest_of(str_of(variable->name)), &added);
+    if (added)
+        *owner = function;
+    return *owner != function;
+}
+
+static void add_variable(Layout *layout, const NameTable *names, SymbolId id)
+{
+    const Symbol *variable = symbol_at(names, id);
+    const VarDecl *decl = &variable->declaration.type->decl;
+    uint64_t bytes = bytes_in(variable, decl->space), padding = -layout->bytes & (decl->align - 1);
+    layout->bytes = saturating_sum(saturating_sum(layout->bytes, padding), bytes);
+    if (bytes > layout->largest_bytes) {
+        layout->largest_bytes = bytes;
+        layout->largest = id;
+    }
+}
+
+/* ptxas places the variables that have a linkage first, and then the rest, each in their order. */
+static Layout lay_out(Scope *parent, const NameTable *names, SymbolIds variables)
+{
+    Scope *scope = scope_child(parent);
+    Map owners = MAP(scope, SymbolId);
+    Layout layout = {0};
+    EACH (const SymbolId, id, variables)
+        if (symbol_at(names, *id)->linkage)
+            add_variable(&layout, names, *id);
+    EACH (const SymbolId, id, variables)
+        if (!symbol_at(names, *id)->linkage &&
+            !repeats_a_name(&owners, names, symbol_at(names, *id)))
+            add_variable(&layout, names, *id);
+    release(scope);
+    return layout;
 }
 
 typedef struct {
     const NameTable *names;
     const SymbolId *leads_to_shared;
     SymbolId *visited_by;
-    SymbolIds stack;
+    SymbolIds stack, found;
     size_t steps;
 } SharedWalk;
 
-/* A kernel that another launches, or a function in a table, has memory of its own. */
-static void sum_shared(Scope *scope, SharedWalk *walk, KernelRecord *kernel)
+/* Follows calls, addresses and tables of addresses. A kernel that is launched has its own memory.
+ */
+static void find_shared(Scope *scope, SharedWalk *walk, SymbolId kernel)
 {
-    uint64_t largest = 0;
-    PUSH(scope, walk->stack) = kernel->symbol;
+    walk->found.len = 0;
+    PUSH(scope, walk->stack) = kernel;
     while (walk->stack.len) {
         SymbolId user = walk->stack.at[--walk->stack.len];
         EACH_EDGE (edge, walk->names, user) {
             const Symbol *symbol = symbol_at(walk->names, edge->to);
             walk->steps++;
             if (!edge->kinds || !walk->leads_to_shared[edge->to] ||
-                walk->visited_by[edge->to] == kernel->symbol)
+                walk->visited_by[edge->to] == kernel)
                 continue;
-            walk->visited_by[edge->to] = kernel->symbol;
-            uint64_t bytes = bytes_in(symbol, KW_SHARED);
-            kernel->shared = saturating_sum(kernel->shared, bytes);
-            if (bytes > largest) {
-                largest = bytes;
-                kernel->largest_shared = edge->to;
-            }
-            if (symbol_is(symbol, OPERAND_FUNCTION))
+            walk->visited_by[edge->to] = kernel;
+            if (symbol_in_space(symbol, KW_SHARED))
+                PUSH(scope, walk->found) = edge->to;
+            else if (!symbol_is(symbol, OPERAND_KERNEL))
                 PUSH(scope, walk->stack) = edge->to;
         }
     }
 }
 
-void measure_shared(Validator *v)
+static int by_id(const void *first, const void *second)
+{
+    const SymbolId *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)
 {
     const NameTable *names = v->setup.names;
+    SharedWalk walk = {names, mark_users(scope, names, variables), marks_new(scope, names)};
+    EACH (KernelRecord, kernel, v->kernels) {
+        if (walk.steps >= STEPS_MAX)
+            return;
+        find_shared(scope, &walk, kernel->symbol);
+        if (!walk.found.len)
+            continue;
+        qsort(walk.found.at, walk.found.len, sizeof(SymbolId), by_id);
+        Layout layout = lay_out(scope, names, walk.found);
+        kernel->shared = layout.bytes;
+        kernel->largest_shared = layout.largest;
+    }
+}
+
+/* Where all the module's variables fit together, however they are padded, so do each kernel's. */
+void measure_shared(Validator *v)
+{
+    if (!v->kernels.len)
+        return;
     Scope *scope = scope_child(v->scope);
-    SymbolIds variables = {0};
-    uint64_t total = 0;
-    for (SymbolId id = 1; v->kernels.len && id <= symbol_count(names); id++) {
-        uint64_t bytes = bytes_in(symbol_at(names, id), KW_SHARED);
-        total = saturating_sum(total, bytes);
-        if (bytes)
-            PUSH(scope, variables) = id;
+    SymbolIds variables = variables_in(scope, v->setup.names, KW_SHARED);
+    uint64_t most = 0;
+    EACH (const SymbolId, id, variables) {
+        const Symbol *variable = symbol_at(v->setup.names, *id);
+        most = saturating_sum(saturating_sum(most, variable->declaration.type->decl.align),
+                              bytes_in(variable, KW_SHARED));
     }
-    if (total > STATIC_SHARED_MAX) {
-        SharedWalk walk = {names, mark_users(scope, names, variables), marks_new(scope, names)};
-        EACH (KernelRecord, kernel, v->kernels)
-            if (walk.steps < STEPS_MAX)
-                sum_shared(scope, &walk, kernel);
-    }
+    if (most > STATIC_SHARED_MAX)
+        measure_kernels(scope, v, variables);
     release(scope);
 }
 
@@ -86,12 +161,19 @@ static uint64_t static_shared_limit(const Target *arch)
     return arch->suffix == 'a' ? (uint64_t)(arch->chip.shared_kib - 1) * KIB : STATIC_SHARED_MAX;
 }
 
-bool shared_fits(const Validator *v, const Target *arch)
+const KernelRecord *shared_overflow(const Validator *v, const Target *arch)
 {
     EACH (const KernelRecord, kernel, v->kernels)
         if (kernel->shared > static_shared_limit(arch))
-            return false;
-    return true;
+            return kernel;
+    return NULL;
+}
+
+/* Whether it is the policy's target that the kernel does not fit. */
+static bool fitted_input_target(const Validator *v, const KernelRecord *kernel)
+{
+    return !v->setup.archs.len && v->input.target &&
+           kernel->shared <= static_shared_limit(v->input.target);
 }
 
 static void check_static_shared(const Validator *v, const KernelRecord *kernel)
@@ -100,10 +182,14 @@ static void check_static_shared(const Validator *v, const KernelRecord *kernel)
         if (kernel->shared <= static_shared_limit(*arch))
             continue;
         Place place = in_kernel(v, kernel, symbol_place(v, kernel->largest_shared));
-        with_help(
+        Finding *finding =
             diagnose(v->setup.findings, RULE_MEMORY_LIMIT, place,
                      "%" PRIu64 " bytes of static shared memory, and %s allows %" PRIu64,
-                     kernel->shared, (*arch)->name, static_shared_limit(*arch)),
+                     kernel->shared, (*arch)->name, static_shared_limit(*arch));
+        if (fitted_input_target(v, kernel))
+            with_cause(finding, target_cause_of(v, kernel));
+        with_help(
+            finding,
             "make this array smaller, or dynamic: .extern .shared, with its size given at launch");
         return;
     }
@@ -135,30 +221,17 @@ static void check_dynamic_shared(Scope *scope, const Validator *v)
     }
 }
 
-/* ptxas lays the variables out in order, whether they are used or not. */
+/* Every variable takes room in the bank, whether it is used or not. */
 static void check_constant_bank(const Validator *v)
 {
     const NameTable *names = v->setup.names;
-    uint64_t total = 0, largest = 0;
-    SymbolId blamed = 0;
-    for (SymbolId id = 1; id <= symbol_count(names); id++) {
-        const Symbol *symbol = symbol_at(names, id);
-        uint64_t bytes = bytes_in(symbol, KW_CONST);
-        if (!bytes)
-            continue;
-        uint64_t padding = -total & (symbol->declaration.type->decl.align - 1);
-        total = saturating_sum(saturating_sum(total, padding), bytes);
-        if (bytes > largest) {
-            largest = bytes;
-            blamed = id;
-        }
-    }
-    if (total > CONSTANT_BANK)
+    Layout layout = lay_out(v->scope, names, variables_in(v->scope, names, KW_CONST));
+    if (layout.bytes > CONSTANT_BANK)
         with_help(
-            diagnose(v->setup.findings, RULE_MEMORY_LIMIT, symbol_place(v, blamed),
+            diagnose(v->setup.findings, RULE_MEMORY_LIMIT, symbol_place(v, layout.largest),
                      "the module's .const variables take %" PRIu64
                      " bytes, and the constant bank has %d",
-                     total, CONSTANT_BANK),
+                     layout.bytes, CONSTANT_BANK),
             "move this one, the largest, to .global; ld.global.nc reads it through a cache too");
 }
 
@@ -171,7 +244,7 @@ void check_memory(const Validator *v)
     }
     if (any_pragma)
         check_dynamic_shared(v->scope, v);
-    /* Before, a module could spread its constants over several banks. */
+    /* While PTX had explicit banks, a module could spread its constants over several. */
     if (v->has_constants && v->context.version >= syntaxes[SYNTAX_CONST_BANK].removed)
         check_constant_bank(v);
 }

@@ -36,6 +36,7 @@ void validate_header(Validator *v, const Event *event, ModuleTarget result)
     v->declares_64_bits = header->address_size == 64;
     v->warned_of_32_bits = header->address_size == 32;
     v->context.version = result.version ? result.version : version_latest();
+    v->context.sm = result.target ? result.target->sm : 0;
     v->context.address_size = v->declares_64_bits || header->absent ? 64 : 32;
     v->watched_hazards = hazards_to_watch(v);
     if (header->absent)
@@ -58,9 +59,12 @@ static void check_unknown(Validator *v, const Event *event, const TargetWord *wo
     for (Option option = 0; option < OPTION_COUNT; option++)
         nearest_offer(&nearest, target_options[option].name);
     const char *best = nearest.best ? nearest.best : target_nearest(name);
-    with_help(
-        diagnose_at(event->in, RULE_MODULE_HEADER, at, "unknown target '%.*s'", WORD_ARG(name)),
-        best ? "did you mean %s?" : "name an architecture such as sm_80", best);
+    Finding *finding =
+        diagnose_at(event->in, RULE_MODULE_HEADER, at, "unknown target '%.*s'", WORD_ARG(name));
+    if (best)
+        with_help(finding, "did you mean %s?", best);
+    else
+        with_help(finding, "name an architecture such as sm_80");
 }
 
 static void check_option(Validator *v, const Event *event, const TargetWord *word,
@@ -161,6 +165,23 @@ static void check_debug_info(const Validator *v)
         diagnose(v->setup.findings, RULE_INCOMPLETE_DEBUG_INFO, v->loc_at, ".loc, but no .file");
 }
 
+static bool takes_32_bit_addresses(const Target *target)
+{
+    return target->sm < 90;
+}
+
+/* A module that some ptxas took must not be moved to where none does. */
+static void check_address_size(const Validator *v)
+{
+    const Target *from = v->input.target, *to = v->result.target;
+    bool has_32_bits = v->warned_of_32_bits && !v->declares_64_bits;
+    if (has_32_bits && from && takes_32_bit_addresses(from) && !takes_32_bit_addresses(to))
+        with_help(with_cause(diagnose(v->setup.findings, RULE_NEEDS_TARGET, v->target_at,
+                                      "32-bit addresses are not available on %s", to->name),
+                             v->result.target_cause),
+                  "%s", rules[RULE_ADDRESS_SIZE_32].fix);
+}
+
 void validate_module_end(Validator *v, bool whole)
 {
     /* ptxas compares only the last .target of the file with -arch. */
@@ -170,6 +191,7 @@ void validate_module_end(Validator *v, bool whole)
                                 "a module for %s does not compile for %s", v->last_target->name,
                                 (*arch)->name),
                        v->result.target_cause);
+    check_address_size(v);
     check_debug_option(v);
     if (whole && !v->fragment)
         check_debug_info(v);

@@ -7,7 +7,6 @@
 
 enum {
     SETMAXNREG_LEAST = 24,
-    SETMAXNREG_MOST = 256,
     WARPGROUP = 128,
     /* The register file, shared out among the warpgroups of one block. */
     POOL_MAX = SM_REGISTERS / WARPGROUP,
@@ -15,22 +14,17 @@ enum {
 
 void validate_setmaxnreg(Validator *v, const Window *in, const Instruction *instruction)
 {
-    uint64_t count = instruction->operands[0].value, at = instruction->mnemonic_span.from;
+    unsigned count = (unsigned)instruction->operands[0].value;
+    uint64_t at = instruction->mnemonic_span.from;
+    bool lowers = instruction_matches("setmaxnreg dec", instruction->mnemonic);
     symbol_at(v->setup.names, current_function(v))->sets_registers = true;
-    if (count % REGISTER_GRANULE || count < SETMAXNREG_LEAST || count > SETMAXNREG_MOST) {
-        with_help(diagnose_at(in, RULE_INVALID_VALUE, at, "setmaxnreg cannot be %" PRIu64, count),
-                  "use a multiple of 8 from %d to %d", SETMAXNREG_LEAST, SETMAXNREG_MOST);
-    } else if (instruction_matches("setmaxnreg dec", instruction->mnemonic)) {
-        note_fact(v, in, at, FACT_LOWERS_MOST, (unsigned)count, NULL);
-        note_fact(v, in, at, FACT_LOWERS_LEAST, (unsigned)count, NULL);
-    } else {
-        note_fact(v, in, at, FACT_RAISES, (unsigned)count, NULL);
-    }
+    note_fact(v, in, at, lowers ? FACT_LOWERS_MOST : FACT_RAISES_MOST, count, NULL);
+    note_fact(v, in, at, lowers ? FACT_LOWERS_LEAST : FACT_RAISES_LEAST, count, NULL);
 }
 
 /* The facts that one kernel reaches; each may be NULL. */
 typedef struct {
-    const Fact *needs, *raises, *lowers_most, *lowers_least;
+    const Fact *needs, *raises_most, *raises_least, *lowers_most, *lowers_least;
 } RegisterFacts;
 
 static unsigned value_of(const Fact *fact)
@@ -38,16 +32,26 @@ static unsigned value_of(const Fact *fact)
     return fact ? fact->value : 0;
 }
 
+static const char *cause_of(const KernelRecord *kernel)
+{
+    return kernel->cap_cause ? kernel->cap_cause : kernel->tuning_cause;
+}
+
 #define DIAGNOSE_CAP(v, kernel, rule, fact, ...)                                               \
     with_cause(                                                                                \
         diagnose((v)->setup.findings, rule, in_kernel(v, kernel, (fact)->place), __VA_ARGS__), \
-        (kernel)->cap_cause)
+        cause_of(kernel))
 
-/* ptxas also keeps it where one instruction needs so much that only one block fits anyway. */
-static bool keeps_setmaxnreg(const KernelRecord *kernel, RegisterFacts facts)
+/* ptxas also knows it where one instruction needs so much that only one block fits anyway. */
+static bool knows_launch_count(const KernelRecord *kernel, RegisterFacts facts)
 {
     return kernel->has_fixed_count ||
            (kernel->threads && value_of(facts.needs) > kernel->cap_for_two);
+}
+
+static unsigned whole_granules(unsigned registers)
+{
+    return divide_up(registers, REGISTER_GRANULE) * REGISTER_GRANULE;
 }
 
 /* With no thread bound, the block may be as large as the registers let it be. */
@@ -55,6 +59,27 @@ static unsigned warpgroups_of(const KernelRecord *kernel, unsigned count)
 {
     return least(kernel->threads ? divide_up(kernel->threads, WARPGROUP) : POOL_MAX / count,
                  BLOCK_THREADS_MAX / WARPGROUP);
+}
+
+static bool has_several_counts(RegisterFacts facts)
+{
+    return value_of(facts.raises_most) != value_of(facts.raises_least) ||
+           value_of(facts.lowers_most) != value_of(facts.lowers_least);
+}
+
+/*
+ * The most that the warpgroups can hold between them, if it is at most `had`. With inc 232 and
+ * dec 40, three that had 504 can hold 232 + 232 + 40.
+ */
+static unsigned largest_pool(RegisterFacts facts, unsigned groups, unsigned low, unsigned had)
+{
+    unsigned high = facts.raises_most->value, raising = 1;
+    if (has_several_counts(facts))
+        return least(had,
+                     (groups - 1) * high + (facts.lowers_most ? facts.lowers_most->value : low));
+    while (raising + 1 < groups && (raising + 1) * high + (groups - raising - 1) * low <= had)
+        raising++;
+    return raising * high + (groups - raising) * low;
 }
 
 /*
@@ -65,56 +90,75 @@ static unsigned warpgroups_of(const KernelRecord *kernel, unsigned count)
  */
 static unsigned count_needed(const KernelRecord *kernel, RegisterFacts facts, unsigned count)
 {
-    unsigned high = facts.raises->value,
-             low = facts.lowers_least ? facts.lowers_least->value : SETMAXNREG_LEAST;
-    unsigned groups = warpgroups_of(kernel, count), raising = 1;
-    unsigned had = kernel->fixed_before ? kernel->fixed_before * groups : POOL_MAX;
-    if (kernel->cap_cause && !kernel->threads && kernel->fixed_before > count)
+    unsigned high = facts.raises_most->value, groups = warpgroups_of(kernel, count);
+    unsigned low = least(count, facts.lowers_least ? facts.lowers_least->value : SETMAXNREG_LEAST);
+    unsigned needed = whole_granules(divide_up(high + (groups - 1) * low, groups));
+    if (!kernel->cap_cause)
+        return needed;
+    if (!kernel->threads && kernel->fixed_before > count)
         return least(kernel->fixed_before, high);
-    while (kernel->cap_cause && raising + 1 < groups &&
-           (raising + 1) * high + (groups - raising - 1) * low <= had)
-        raising++;
-    unsigned pool = raising * high + (groups - raising) * least(low, count);
-    return divide_up(pool, groups * REGISTER_GRANULE) * REGISTER_GRANULE;
+    unsigned before = kernel->fixed_before
+                          ? whole_granules(kernel->fixed_before)
+                          : POOL_MAX / groups / REGISTER_GRANULE * REGISTER_GRANULE;
+    unsigned assumed =
+        whole_granules(divide_up(largest_pool(facts, groups, low, before * groups), groups));
+    return assumed > needed ? assumed : needed;
+}
+
+static const Fact *first_setmaxnreg(RegisterFacts facts)
+{
+    const Fact *lowers = facts.lowers_most, *raises = facts.raises_most;
+    if (!lowers || !raises)
+        return lowers ? lowers : raises;
+    return raises->place.line < lowers->place.line ? raises : lowers;
+}
+
+/* To ptxas, no cap at all is one of 256. */
+static bool lowers_above_cap(RegisterFacts facts, unsigned cap)
+{
+    unsigned lowered = value_of(facts.lowers_most);
+    return cap < REGISTERS_MAX && lowered > cap && lowered > value_of(facts.raises_most);
 }
 
 static void check_setmaxnreg(const Validator *v, const KernelRecord *kernel, RegisterFacts facts)
 {
-    const Fact *lowers = facts.lowers_most, *raises = facts.raises;
-    unsigned cap = kernel->cap.registers,
-             count = divide_up(cap, REGISTER_GRANULE) * REGISTER_GRANULE;
-    if (!keeps_setmaxnreg(kernel, facts)) {
-        const Fact *first =
-            !lowers || (raises && raises->place.line < lowers->place.line) ? raises : lowers;
-        diagnose(v->setup.findings, RULE_SETMAXNREG_DROPPED, in_kernel(v, kernel, first->place),
-                 "ptxas will drop setmaxnreg, since the kernel has no register cap");
-    } else if (value_of(lowers) > cap && value_of(lowers) > value_of(raises)) {
+    const Fact *lowers = facts.lowers_most, *raises = facts.raises_most,
+               *first = first_setmaxnreg(facts);
+    unsigned cap = kernel->cap.registers, count = whole_granules(cap);
+    if (v->debug_at.file)
+        with_help(diagnose(v->setup.findings, RULE_SETMAXNREG_DROPPED,
+                           in_kernel(v, kernel, first->place),
+                           "ptxas will drop setmaxnreg, since the module has the debug option"),
+                  "to keep it, put \"debug\": false in the policy");
+    else if (!knows_launch_count(kernel, facts))
+        DIAGNOSE_CAP(v, kernel, RULE_SETMAXNREG_DROPPED, first,
+                     "ptxas will drop setmaxnreg, since the kernel has no register cap");
+    else if (lowers_above_cap(facts, cap))
         with_help(DIAGNOSE_CAP(v, kernel, RULE_INVALID_VALUE, lowers,
                                "setmaxnreg.dec to %u registers, but the kernel is capped at %u",
                                lowers->value, cap),
                   "raise the cap to at least %u", lowers->value);
-    } else if (value_of(raises) > count && count_needed(kernel, facts, count) > count) {
+    else if (value_of(raises) > count && count_needed(kernel, facts, count) > count)
         with_help(DIAGNOSE_CAP(v, kernel, RULE_SETMAXNREG_STARVED, raises,
                                "setmaxnreg.inc to %u registers would wait for ever: under a cap of "
                                "%u, the block has too few to share out",
                                raises->value, cap),
                   "give the kernel a cap of at least %u, or leave its cap as it was compiled",
                   count_needed(kernel, facts, count));
-    }
 }
 
+/* ptxas holds each instruction against the cap, even one that comes after a setmaxnreg.inc. */
 static void check_cap(const Validator *v, const KernelRecord *kernel, RegisterFacts facts)
 {
     const Fact *needs = facts.needs;
-    unsigned most = facts.raises && keeps_setmaxnreg(kernel, facts) ? facts.raises->value : 0;
-    if (value_of(needs) > kernel->cap.registers && value_of(needs) > most)
+    if (value_of(needs) > kernel->cap.registers)
         with_help(
             DIAGNOSE_CAP(v, kernel, RULE_CAP_TOO_LOW, needs,
                          "%.60s needs %u registers, but the kernel is capped at %u",
                          needs->mnemonic, needs->value, kernel->cap.registers),
             "raise the cap to at least %u; ptxas cannot spill the operands of one instruction",
             needs->value);
-    if (facts.raises || facts.lowers_most)
+    if (facts.raises_most || facts.lowers_most)
         check_setmaxnreg(v, kernel, facts);
 }
 
@@ -124,7 +168,7 @@ static bool is_compiled_apart(const Symbol *symbol)
            !is_runtime_call(str_of(symbol->name));
 }
 
-/* Both lists are in the order of the module. Each kernel gets one warning. */
+/* Kernels and their calls are both in the order of the module. Each kernel gets one warning. */
 static void check_capped_calls(Scope *scope, const Validator *v)
 {
     const NameTable *names = v->setup.names;
@@ -147,20 +191,27 @@ static void check_capped_calls(Scope *scope, const Validator *v)
         }
 }
 
+static void check_caps(Scope *scope, const Validator *v)
+{
+    const Fact **needs = facts_reached(scope, v, FACT_NEEDS_REGISTERS);
+    const Fact **raises_most = facts_reached(scope, v, FACT_RAISES_MOST);
+    const Fact **raises_least = facts_reached(scope, v, FACT_RAISES_LEAST);
+    const Fact **lowers_most = facts_reached(scope, v, FACT_LOWERS_MOST);
+    const Fact **lowers_least = facts_reached(scope, v, FACT_LOWERS_LEAST);
+    EACH (const KernelRecord, kernel, v->kernels) {
+        SymbolId id = kernel->symbol;
+        check_cap(v, kernel,
+                  (RegisterFacts){needs[id], raises_most[id], raises_least[id], lowers_most[id],
+                                  lowers_least[id]});
+    }
+}
+
 void check_registers(const Validator *v)
 {
     Scope *scope = scope_child(v->scope);
     if (v->capped_calls.len)
         check_capped_calls(scope, v);
-    if (v->facts.len && v->limits.len) {
-        const Fact **needs = facts_reached(scope, v, FACT_NEEDS_REGISTERS),
-                   **raises = facts_reached(scope, v, FACT_RAISES);
-        const Fact **most = facts_reached(scope, v, FACT_LOWERS_MOST),
-                   **fewest = facts_reached(scope, v, FACT_LOWERS_LEAST);
-        EACH (const KernelRecord, kernel, v->kernels) {
-            SymbolId id = kernel->symbol;
-            check_cap(v, kernel, (RegisterFacts){needs[id], raises[id], most[id], fewest[id]});
-        }
-    }
+    if (v->facts.len && v->limits.len)
+        check_caps(scope, v);
     release(scope);
 }

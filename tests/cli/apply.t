@@ -46,7 +46,7 @@ $ module '.reqntid 32' '.reqnctapercluster 2, 1, 1' | changes
 
 # Removing takes the whole line.
 $ rule '"maxnreg": null, "maxntid": null, "minnctapersm": null, "maxclusterrank": null'
-$ module '.maxnreg 32' '	.maxntid 1024' '.minnctapersm 1  ' '.maxclusterrank 8' | result
+$ module '.maxnreg 32' '	.maxntid 1024' '.minnctapersm 1  ' '.maxclusterrank 16' | result
 .version 8.0
 .target sm_90
 .visible .entry k()

@@ -27,7 +27,7 @@ $ check --format json </dev/null | jq -c '.findings[] | [.rule, .file]'
 $ mkdir none; check --format json none | jq -c .
 {"version":1,"findings":[]}
 $ ptxpost list --format json missing.ptx 2>/dev/null | jq -c .
-{"version":1,"modules":[]}
+{"version":1,"modules":[],"binaries":[]}
 
 # SARIF: what GitHub code scanning asks for.
 $ check --format sarif "./$name" >out.sarif

@@ -233,8 +233,8 @@ $ top '{"lint": {"syntax": "off"}}'
 lint.syntax: syntax is always an error, and cannot be switched off
 $ key '"allow": ["loosened_bounds"]'
 kernels[0].allow[0]: unknown lint rule "loosened_bounds"; did you mean "loosened-bound"?
-$ key '"allow": ["needs-target"]'
-kernels[0].allow[0]: needs-target is always an error, and cannot be switched off
+$ key '"allow": ["arch-mismatch"]'
+kernels[0].allow[0]: arch-mismatch is always an error, and cannot be switched off
 $ key '"budget": 64'
 kernels[0].budget: expected an object, found 64
 $ key '"budget": {"spills": 0}'

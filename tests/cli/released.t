@@ -2,7 +2,10 @@
 # recorded from that release, so a difference needs its upgrade step in CHANGELOG.md.
 # needs: jq
 $ cp "$DATA/released/blur.ptx" .; cp "$DATA/released/policies/readme.json" policy.json
-$ sh "$DATA/released/record.sh" | diff "$DATA/released/apply.txt" -
+
+# Only a module that ptxas refuses, for names that it never declares, is now refused here too.
+$ sh "$DATA/released/record.sh" | diff "$DATA/released/apply.txt" - | sed -n 's/^> [^ ]* \(.*\) $/\1/p; /^[0-9,]*[ad]/p; s/^> //p' | uniq
+gcc12_openmp 1
 
 # apply: a diff, a pipe, a file, in place.
 $ ptxpost apply -p policy.json --diff blur.ptx | grep '^[-+]'

@@ -42,7 +42,7 @@ $ ptxpost apply -p p.json --kernel pressure --maxnreg 80 "$DATA/generated/nvcc_p
 $ printf '.version 2.3\n.target sm_20\n.local .b32 x[4];\n.entry k(.param .u64 p) { ret; }\n' | ptxpost report 2>/dev/null | grep -c '^k '
 1
 
-$ printf '.version 8.0\n.target sm_80\n.entry k()\n{ add.s32 %%r1; }\n' | ptxpost report 2>&1 | head -n 1
+$ printf '.version 8.0\n.target sm_80\n.entry k()\n{ add.s32 1; }\n' | ptxpost report -p '{"lint": {"invalid-operand": "off"}}' 2>&1 | head -n 1
 <stdin>:4:3: error: kernel 'k': ptxas: Arguments mismatch for instruction 'add' [ptxas-error]
 
 # A baseline that 0.1 wrote: every kernel is found, and compared at the block size that it recorded.

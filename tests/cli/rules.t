@@ -47,7 +47,7 @@ $ { header 8.0 sm_90a; code k 'wgmma.fence.sync.aligned;'; } | quiet
 
 $ { header 6.4 sm_70; code k 'shfl.idx.b32 r, r, 0, 31;'; } | lint
 6:3: error: kernel 'k': shfl.idx.b32 does not exist on sm_70 from PTX 6.4 on [removed-feature]
-  help: use shfl.sync with a member mask
+  help: use shfl.sync with a member mask; or leave the module at a .target below sm_70, from which ptxas -arch still assembles it for a new GPU
 [1]
 $ { header 6.4 sm_70; code k 'shfl.sync.idx.b32 r, r, 0, 31, -1;'; } | quiet
 
@@ -80,8 +80,8 @@ $ module '.minnctapersm 0' '.maxntid 32' | lint
 $ module '.minnctapersm 1' '.maxntid 32' | quiet
 $ registers() { header 8.0 sm_90a '.entry k() .maxnreg 128 {' "setmaxnreg.$1.sync.aligned.u32 $2;" 'ret; }'; }
 $ registers inc 100 | lint
-4:1: error: kernel 'k': setmaxnreg cannot be 100 [invalid-value]
-  help: use a multiple of 8 from 24 to 256
+4:33: error: kernel 'k': operand 1 of 'setmaxnreg.inc.sync.aligned.u32' must be a multiple of 8 from 24 to 256, but it is 100 [invalid-operand]
+  help: correct the operand, or convert it with cvt
 [1]
 $ registers dec 136 | lint
 4:1: error: kernel 'k': setmaxnreg.dec to 136 registers, but the kernel is capped at 128 [invalid-value]
@@ -110,7 +110,7 @@ $ header 8.1 sm_90 '.entry k(.param .b8 p[32765]) { ret; }' | lint
 $ header 8.1 sm_90 '.visible .global .u32 x = 1;' '.entry k(.param .b8 p[32764]) { ret; }' | quiet
 
 $ { module; kernel k; } | lint
-7:17: error: kernel 'k': 'k' is already defined on line 3 [redefinition]
+7:17: error: 'k' is already defined on line 3 [redefinition]
   help: remove or rename one of them
 [1]
 $ header 8.0 sm_90 '.global .u32 x;' '.global .u32 x;' '.file 1 "a"' '.file 1 "b"' | lint
@@ -155,7 +155,7 @@ $ { module; kernel j; } | lint -p p.json | grep -v -e drift -e 'apply -i'
 $ rules '{"match": "k", "target": "sm_90a"}, {"match": "j", "target": "sm_90a"}'
 $ { module; kernel j; } | applied
 
-$ policy '{"version": "7.8"}'
+$ policy '{"version": "7.8", "lint": {"unknown-instruction": "off"}}'
 $ { header 8.0 sm_90; code k 'frobnicate.b32 r;'; } | applied
 6:3: error: kernel 'k': frobnicate.b32 is unknown to ptxpost, which blocks lowering .version to 7.8 (from "version") [unknown-form]
   help: pass --verify to let ptxas decide, or keep the input's version and target
@@ -262,14 +262,14 @@ $ { header 8.0 sm_90; kernel sapxy '.maxnreg 32'; } | quiet -p p.json
 
 $ policy '{"target": "sm_70"}'
 $ { header 6.0 sm_60; code k 'st.volatile.shared.f32 [r], f;'; } | applied
-6:3: warning: kernel 'k': st.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
-  help: put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel
+6:3: error: kernel 'k': st.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
+  help: put __syncwarp() between such accesses; if they do not rely on lock-step, add "allow": ["semantics-change"] to the kernel's rule
 [1]
 $ { header 6.0 sm_60; code k 'st.shared.f32 [r], f;'; } | applied
 
 $ { header 6.0 sm_60; code k 'shfl.idx.b32 r, r, 0, 31;'; } | lint
 6:3: warning: kernel 'k': shfl.idx.b32 is deprecated [deprecated-feature]
-  help: use shfl.sync with a member mask
+  help: use shfl.sync with a member mask; or leave the module at a .target below sm_70, from which ptxas -arch still assembles it for a new GPU
 $ { header 5.0 sm_60; code k 'shfl.idx.b32 r, r, 0, 31;'; } | quiet
 
 $ { header 8.0 sm_90; code k '.pragma "NoUnroll";'; } | lint

@@ -101,7 +101,7 @@ $ unset FAULT
 
 # Memory does not grow with the input: 48 MB go through a pipe in 16 MB of data segment. Thread
 # stacks count against that, so they are kept small.
-$ huge() { header 9.0 sm_80 '.entry k() {'; yes '	add.s32 %r1, %r2, %r3; // a line of the kind that fills a module' | head -n 700000; echo '}'; }
+$ huge() { header 9.0 sm_80 '.entry k() { .reg .b32 %r<4>;'; yes '	add.s32 %r1, %r2, %r3; // a line of the kind that fills a module' | head -n 700000; echo '}'; }
 $ capped() { huge 2>/dev/null | (ulimit -s 1024; ulimit -d 16000; exec ptxpost "$@"); }
 $ policy '{"version": "lowest", "kernels": [{"match": "k", "maxnreg": 32, "target": "sm_90"}]}'
 $ capped apply -p p.json | wc -l

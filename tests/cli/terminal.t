@@ -29,6 +29,6 @@ $ terminal 'ptxpost check --format json in.ptx; ptxpost check --format github in
 [1]
 
 # A long run shows progress, and erases it. The FIFO makes this run long.
-$ module >good.ptx; mkfifo slow.ptx; { sleep 1; module; } >slow.ptx &
+$ module >good.ptx; mkfifo slow.ptx; { module; sleep 1; } >slow.ptx &
 $ terminal 'ptxpost check -j 1 slow.ptx good.ptx'; wait
 checking 2/2^M^[[Kptxpost: checked 2 kernels in 2 files: 0 errors, 0 warnings

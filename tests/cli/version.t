@@ -127,49 +127,46 @@ $ heading '{"target": "sm_103f"}' <tcgen.ptx
 .version 8.8 .target sm_103f
 $ heading '{"target": "sm_120a"}' <tcgen.ptx
 m.ptx:6:3: error: kernel 'k': tcgen05.fence::before_thread_sync is not available on sm_120a (from "target") [needs-target]
-  help: the nearest target that has it is sm_110a, from PTX 9.0; --split can give it to one kernel alone
+  help: the nearest target that has it is sm_101a, from PTX 8.6; --split can give it to one kernel alone
 [1]
 
 # A raise that passes a removal is refused.
 $ { header 5.0 sm_60; code k "$legacy"; } >legacy.ptx
 $ heading '{"target": "sm_80"}' <legacy.ptx
 m.ptx:6:3: error: kernel 'k': shfl.idx.b32 does not exist on sm_80 from PTX 6.4 on (from "target") [removed-feature]
-  help: use shfl.sync with a member mask
-m.ptx:6:3: warning: kernel 'k': shfl.idx.b32: from sm_70 on, the threads of a warp no longer run in lock-step, and without .sync the result is unpredictable (from "target") [semantics-change]
-  help: use the .sync form, such as __shfl_sync, in the source
+  help: use shfl.sync with a member mask; or leave the module at a .target below sm_70, from which ptxas -arch still assembles it for a new GPU
 [1]
 $ heading '{"target": "sm_75"}' <legacy.ptx
-m.ptx:6:3: warning: kernel 'k': shfl.idx.b32 is deprecated [deprecated-feature]
-  help: use shfl.sync with a member mask
-m.ptx:6:3: warning: kernel 'k': shfl.idx.b32: from sm_70 on, the threads of a warp no longer run in lock-step, and without .sync the result is unpredictable (from "target") [semantics-change]
-  help: use the .sync form, such as __shfl_sync, in the source
-.version 6.3 .target sm_75
+m.ptx:6:3: error: kernel 'k': shfl.idx.b32: from sm_70 on, the threads of a warp no longer run in lock-step, and without .sync the result is unpredictable (from "target") [semantics-change]
+  help: use the .sync form in the source; or keep the old target, which ptxas -arch still assembles for new GPUs
+[1]
 $ { header 1.4 sm_13; kernel k '.maxnctapersm 2'; } | heading '{"target": "sm_30"}'
 m.ptx:4:1: error: kernel 'k': .maxnctapersm does not exist on sm_30 from PTX 2.1 on (from "target") [removed-feature]
   help: write .minnctapersm
 [1]
 
-# An unknown form is no error, and lets the module go up, but it blocks a lowering.
+# An unknown form that "lint" lets through can go up with the module, but it blocks a lowering.
+$ lax() { heading "{\"lint\": {\"unknown-instruction\": \"off\", \"invalid-modifier\": \"off\"}$1}"; }
 $ { header 8.5 sm_90; code k 'frobnicate.b32 r, r;'; } >unknown.ptx
-$ heading '{}' <unknown.ptx
+$ lax <unknown.ptx
 .version 8.5 .target sm_90
-$ heading '{"target": "sm_100"}' <unknown.ptx
+$ lax ', "target": "sm_100"' <unknown.ptx
 .version 8.6 .target sm_100
-$ heading '{"max_version": "8.5"}' <unknown.ptx
+$ lax ', "max_version": "8.5"' <unknown.ptx
 .version 8.5 .target sm_90
-$ lowest <unknown.ptx
+$ lax ', "version": "lowest"' <unknown.ptx
 m.ptx:6:3: error: kernel 'k': frobnicate.b32 is unknown to ptxpost, which blocks lowering .version to 7.8 (from "version") [unknown-form]
   help: pass --verify to let ptxas decide, or keep the input's version and target
 [1]
-$ heading '{"max_version": "8.4"}' <unknown.ptx
+$ lax ', "max_version": "8.4"' <unknown.ptx
 m.ptx:6:3: error: kernel 'k': frobnicate.b32 is unknown to ptxpost, which blocks lowering .version to 8.4 (from "max_version") [unknown-form]
   help: pass --verify to let ptxas decide, or keep the input's version and target
 [1]
-$ heading '{"target": "sm_80"}' <unknown.ptx
+$ lax ', "target": "sm_80"' <unknown.ptx
 m.ptx:6:3: error: kernel 'k': frobnicate.b32 is unknown to ptxpost, which blocks changing the target to sm_80 (from "target") [unknown-form]
   help: pass --verify to let ptxas decide, or keep the input's version and target
 [1]
-$ { header 8.5 sm_90; code k 'add.frob.s32 r, r, r;'; } | lowest
+$ { header 8.5 sm_90; code k 'add.frob.s32 r, r, r;'; } | lax ', "version": "lowest"'
 m.ptx:6:3: error: kernel 'k': add.frob.s32 is unknown to ptxpost, which blocks lowering .version to 7.8 (from "version") [unknown-form]
   help: pass --verify to let ptxas decide, or keep the input's version and target
 [1]
@@ -191,6 +188,8 @@ m.ptx:5:12: warning: unknown directive '.warpsize' is passed through [newer-ptx]
 m.ptx:7:1: warning: kernel 'k': unknown directive '.novelty' is passed through [newer-ptx]
   help: update ptxpost, or check the result with --verify
 m.ptx:7:21: warning: kernel 'k': ptxas does not know the pragma "faster" [newer-ptx]
+  help: update ptxpost, or check the result with --verify
+m.ptx:7:31: warning: kernel 'k': unknown opcode 'frobnicate' [newer-ptx]
   help: update ptxpost, or check the result with --verify
 - .maxnreg 64 {
 + .maxnreg 32 {
@@ -232,42 +231,42 @@ $ sed '/source_end/d' m.ptx | lint
 $ volatile='ld.volatile.shared.f32 f, [r];'
 $ { header 6.0 sm_60; code k "$volatile"; } >warp.ptx
 $ heading '{"target": "sm_70"}' <warp.ptx
-m.ptx:6:3: warning: kernel 'k': ld.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
-  help: put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel
-.version 6.0 .target sm_70
+m.ptx:6:3: error: kernel 'k': ld.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
+  help: put __syncwarp() between such accesses; if they do not rely on lock-step, add "allow": ["semantics-change"] to the kernel's rule
+[1]
 $ heading '{"target": "sm_62"}' <warp.ptx
 .version 6.0 .target sm_62
 $ { header 6.0 sm_70; code k "$volatile"; } | heading '{"target": "sm_80"}'
 .version 7.0 .target sm_80
 $ { header 6.0 sm_60; code k 'ld.shared.f32 f, [r];'; } | heading '{"target": "sm_70"}'
 .version 6.0 .target sm_70
-$ { header 6.0 sm_60; code k 'cvta.shared.u32 r, r;' 'ld.volatile.f32 f, [r];'; } | heading '{"target": "sm_70"}'
-m.ptx:7:3: warning: kernel 'k': ld.volatile.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile accesses to shared memory often rely on (from "target") [semantics-change]
-  help: put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel
-.version 6.0 .target sm_70
-$ { header 6.0 sm_60; code k 'ld.volatile.f32 f, [r];'; } | heading '{"target": "sm_70"}'
+$ { header 6.0 sm_60; code k '.reg .b64 a; cvta.shared.u64 a, a;' 'ld.volatile.f32 f, [a];'; } | heading '{"target": "sm_70"}'
+m.ptx:7:3: error: kernel 'k': ld.volatile.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile accesses to shared memory often rely on (from "target") [semantics-change]
+  help: put __syncwarp() between such accesses; if they do not rely on lock-step, add "allow": ["semantics-change"] to the kernel's rule
+[1]
+$ { header 6.0 sm_60; code k '.reg .b64 a; ld.volatile.f32 f, [a];'; } | heading '{"target": "sm_70"}'
 .version 6.0 .target sm_70
 $ { header 2.0 sm_13; code k 'add.f32 f, f, f;'; } | heading '{"target": "sm_20"}'
-m.ptx:6:3: warning: kernel 'k': add.f32: from sm_20 on, f32 arithmetic no longer flushes subnormals to zero (from "target") [semantics-change]
-  help: add .ftz to keep the old results
-.version 2.0 .target sm_20
+m.ptx:6:3: error: kernel 'k': add.f32: from sm_20 on, f32 arithmetic no longer flushes subnormals to zero (from "target") [semantics-change]
+  help: add .ftz to keep the old results; if the new results will do, add "allow": ["semantics-change"] to the kernel's rule
+[1]
 $ { header 2.0 sm_13; code k 'add.ftz.f32 f, f, f;'; } | heading '{"target": "sm_20"}'
 .version 2.0 .target sm_20
 $ { header 2.0 'sm_10, map_f64_to_f32'; code k '.reg .f64 d;' 'add.f64 d, d, d;'; } | heading '{"target": "sm_13"}'
-m.ptx:7:3: warning: kernel 'k': add.f64: from sm_13 on, map_f64_to_f32 is gone, and f64 is computed in double precision (from "target") [semantics-change]
+m.ptx:7:3: error: kernel 'k': add.f64: from sm_13 on, map_f64_to_f32 is gone, and f64 is computed in double precision (from "target") [semantics-change]
   help: compile the source for the new target
-.version 2.0 .target sm_13
+[1]
 $ header 3.0 sm_30 '.global .u32 x;' '.global .u64 p = x;' | heading '{"target": "sm_50"}'
-m.ptx:4:18: warning: an address in an initialiser: from PTX 3.1 on, a variable's address in an initialiser is global, not generic (from "target") [semantics-change]
+m.ptx:4:18: error: an address in an initialiser: from PTX 3.1 on, a variable's address in an initialiser is global, not generic (from "target") [semantics-change]
   help: write generic(NAME) to keep the old meaning
-.version 4.0 .target sm_50
+[1]
 
 # Allowing it for one kernel does not hide it in the next.
 $ { header 6.0 sm_60; code a "$volatile"; code b "$volatile"; } |
 >   heading '{"target": "sm_70", "kernels": [{"match": "a", "allow": ["semantics-change"]}]}'
-m.ptx:12:3: warning: kernel 'b': ld.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
-  help: put __syncwarp() between such accesses; if they do not rely on it, allow this rule for the kernel
-.version 6.0 .target sm_70
+m.ptx:12:3: error: kernel 'b': ld.volatile.shared.f32: from sm_70 on, the threads of a warp no longer run in lock-step, which volatile shared accesses often rely on (from "target") [semantics-change]
+  help: put __syncwarp() between such accesses; if they do not rely on lock-step, add "allow": ["semantics-change"] to the kernel's rule
+[1]
 
 # Only --verify needs ptxas.
 $ PATH=$BUILD ptxpost apply --target sm_100 elect.ptx -o out.ptx
@@ -284,4 +283,4 @@ $ test ! -e none.ptx
 
 # Old code keeps its target, but meets the new warps on the architecture that it is compiled for.
 $ brief check --arch sm_75 legacy.ptx
-legacy.ptx:6:3: warning: kernel 'k': shfl.idx.b32: from sm_70 on, the threads of a warp no longer run in lock-step, and without .sync the result is unpredictable [semantics-change]
+legacy.ptx:6:3: warning: kernel 'k': shfl.idx.b32 has no .sync, and may give unpredictable results on sm_75 [deprecated-feature]
