@@ -20,7 +20,7 @@ typedef struct {
 
 /*
  * Between two statements: moves to the start of the next one that the grammar has to read. Returns
- * false if the module cannot be skimmed.
+ * false if the text cannot be skimmed.
  */
 bool skim_statements(Parser *p);
 

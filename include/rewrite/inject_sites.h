@@ -6,16 +6,18 @@
 #include "rewrite/inject_load.h"
 
 /* An item of the module that has the name of an injected symbol. */
-typedef struct {
+typedef struct Site {
     const Type *type;
     bool defines;
     bool several; /* it declares other variables too */
     InheritedAttrs inherited;
     Place place;
+    struct Site *next; /* of the same symbol, in the order of the module */
 } Site;
 
+/* What a module has of one injected symbol. */
 typedef struct {
-    VEC(Site) sites;                 /* in the order of the module */
+    Site *first, *last;
     const InheritedAttrs *inherited; /* from the module's own definition, or else its prototype */
     const char *namesake;            /* the symbol of a C++ function with the same readable name */
     bool module_defines;

@@ -116,6 +116,9 @@ static void move_to_statement(Parser *p, size_t stop, size_t depth)
 bool skim_statements(Parser *p)
 {
     Window *w = &p->lex.in;
+    /* Each injected item has a parser of its own, which would go through all the symbols again. */
+    if (p->foreign)
+        return false;
     note_new_symbols(&p->skim, p->names);
     if (p->skim.impossible)
         return false;
@@ -124,6 +127,7 @@ bool skim_statements(Parser *p)
         size_t start = w->pos, depth = 0, stop = find_stop(p, &depth);
         move_to_statement(p, stop, depth);
         p->skim.resume = w->base + stop;
+        window_release(w);
         more = stop == w->limit && w->pos > start && window_slide(w);
     }
     return true;

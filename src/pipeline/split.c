@@ -118,15 +118,16 @@ static void plan_piece(Split *s, const Group *group)
     PUSH(s->scope, s->pieces) = piece;
 }
 
-/* With a list of targets, each piece is the whole module. */
-static void plan_pieces(Split *s)
+static void plan_whole_modules(Split *s)
 {
     const Policy *policy = s->job->setup->policy;
     EACH (const Target *, target, policy->targets)
         PUSH(s->scope, s->pieces) =
             (Submodule){s->index->outcome.item_edits, *target, policy->target_cause};
-    if (policy->targets.len)
-        return;
+}
+
+static void plan_groups(Split *s)
+{
     settle_kernel_targets(s);
     s->groups = groups_new(s->scope, s->index, RULE_COUNT);
     split_check(s->scope, s->job, s->index, s->groups, s->total.findings);
@@ -176,7 +177,10 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, unsigned thr
         return s.total;
     if (has_pieces(s.index, job->setup->policy))
         forget_findings(&s);
-    plan_pieces(&s);
+    if (job->setup->policy->targets.len)
+        plan_whole_modules(&s);
+    else
+        plan_groups(&s);
     pool_run(scope, &(Work){s.pieces.len, job->source->seekable ? threads : 1, NULL, write_piece,
                             take_piece, &s});
     Temp *map = s.total.findings->errors ? NULL : write_map(&s);

@@ -12,7 +12,7 @@ typedef struct {
     const NameTable *names;
     Groups groups;
     Findings *findings;
-    const Writes *writes; /* NULL if no table is duplicated, or its users cannot be read */
+    const Writes *writes; /* NULL if the code has too many errors to be read */
 } SplitChecker;
 
 /* A rule is broken only between two kernels of which neither allows it. */
@@ -109,10 +109,10 @@ static const Writes *find_writes(const SplitChecker *c)
             mark_reached(c->scope, c->names, edge->from, users, edge->to);
             any = true;
         }
-    if (!any)
-        return NULL;
-    Submodule functions = index_submodule(c->scope, c->index, users, NULL);
     Writes *writes = writes_new(c->scope, c->names);
+    if (!any)
+        return writes;
+    Submodule functions = index_submodule(c->scope, c->index, users, NULL);
     Job job = {c->job->setup,
                c->job->source,
                c->job->path,

@@ -4,7 +4,7 @@
 
 /* How far an injected symbol has got in this module. */
 typedef struct {
-    size_t sites_seen;
+    const Site *site; /* the last that was visited, or NULL */
     bool placing, placed;
 } Progress;
 
@@ -64,7 +64,8 @@ static void begin_placing(Planner *p, size_t index, Span old)
         index, old, edge_at(symbol->names, symbol_at(symbol->names, symbol->symbol)->edges), true};
 }
 
-/* Puts it in the place of `old`; or only its prototype, and the definition at the end. */
+/* Puts the symbol in the place of `old`; if it is not ready, a prototype, with the definition at
+ * the end. */
 static void finish_placing(Planner *p, Placement placement, const Item *item)
 {
     const InjectedSymbol *symbol = injected_at(p, placement.index);
@@ -82,19 +83,20 @@ static void finish_placing(Planner *p, Placement placement, const Item *item)
     p->progress[placement.index].placed = true;
 }
 
-/* Whether it is injected, and has no place yet and none of its own in the module. */
+/* Whether the symbol is injected, has no site in the module, and is not yet put in. */
 static bool is_missing(const Planner *p, SymbolId id)
 {
-    return is_injected(p->sites, id) && !p->declared[id] && !p->sites->lists[id - 1].sites.len;
+    return is_injected(p->sites, id) && !p->declared[id] && !p->sites->lists[id - 1].first;
 }
 
-/* A prototype inside a body declares a missing function, and the definition must come after it. */
-static void defer_if_declared_in_body(Planner *p, SymbolId id)
+/* ptxas wants a definition after any prototype inside a body, so only a declaration goes in here.
+ */
+static void defer_if_declared_in_body(Planner *p, SymbolId id, const Item *item)
 {
-    if (!is_missing(p, id) || !is_replaced(p->sites, id) ||
-        !p->sites->lists[id - 1].declared_in_body)
+    bool must_wait = is_replaced(p->sites, id) && p->sites->lists[id - 1].declared_in_body;
+    if (!must_wait || !is_missing(p, id) || !type_is_function(injected_at(p, id - 1)->type))
         return;
-    p->declared[id] = true;
+    add_edit(p, id - 1, item, (Span){item->after, item->after}, true);
     PUSH(p->reading, p->deferred) = id - 1;
 }
 
@@ -105,7 +107,7 @@ static void provide_use(Planner *p, Placement *user, const Item *item)
     SymbolId id = symbol_in_module(p, symbol->names, user->next_use->to);
     Span here = {item->after, item->after};
     bool is_itself = id == user->index + 1;
-    defer_if_declared_in_body(p, id);
+    defer_if_declared_in_body(p, id, item);
     if (is_missing(p, id) && !p->progress[id - 1].placing) {
         begin_placing(p, id - 1, here);
         return;
@@ -129,18 +131,23 @@ static void place(Planner *p, size_t index, const Item *item, Span old)
     }
 }
 
+/*
+ * The definition replaces the module's, or else its first declaration. A declaration after that
+ * goes, and one before it takes on the injected types, since ptxas wants the very same in both.
+ */
 static void visit_site(Planner *p, size_t index, const Item *item)
 {
     const SiteList *list = &p->sites->lists[index];
-    const Site *site = &list->sites.at[p->progress[index].sites_seen++];
+    Progress *progress = &p->progress[index];
+    const Site *site = progress->site = progress->site ? progress->site->next : list->first;
     const Type *ours = injected_at(p, index)->type;
-    bool placed = p->progress[index].placed;
+    bool placed = progress->placed;
     if (site->defines || (!list->module_defines && !placed))
         place(p, index, item, item->span);
     else if (placed)
         PUSH(p->scope, p->edits) = (ItemEdit){.after = item->after, .old = item->span};
     else if (type_is_function(ours) && !prototypes_agree(&ours->prototype, &site->type->prototype))
-        add_edit(p, index, item, item->span, true); /* ptxas wants the very same types in both */
+        add_edit(p, index, item, item->span, true);
 }
 
 /* An item has only the last variable of its list. Edges of no kind lead to each one before. */
@@ -164,7 +171,7 @@ static void visit(Planner *p, const Item *item)
             visit_site(p, id - 1, item);
     } else if (item->defines) {
         EACH_EDGE (edge, p->sites->names, id) {
-            defer_if_declared_in_body(p, edge->to);
+            defer_if_declared_in_body(p, edge->to, item);
             if (is_missing(p, edge->to))
                 place(p, edge->to - 1, item, (Span){item->after, item->after});
         }

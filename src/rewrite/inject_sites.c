@@ -17,7 +17,7 @@ typedef struct {
     InjectionSites *sites;
     Findings *findings;
     VEC(Clone) clones;
-    VEC(SymbolId) item_sites; /* the injected symbols that the item being read declares */
+    VEC(Site *) item_sites; /* those of the item being read */
 } SiteFinder;
 
 static const InjectedSymbol *injected_at(const SiteFinder *f, size_t index)
@@ -67,10 +67,16 @@ static void note_namesake(SiteFinder *f, const char *symbol)
 static void add_site(SiteFinder *f, const Event *event, SymbolId id, Site site)
 {
     SiteList *list = &f->sites->lists[id - 1];
-    site.place = window_keep_place(event->in, event->span.from, f->scope);
+    Site *kept = alloc(f->scope, sizeof *kept);
+    *kept = site;
+    kept->place = window_keep_place(event->in, event->span.from, f->scope);
+    if (list->last)
+        list->last->next = kept;
+    else
+        list->first = kept;
+    list->last = kept;
     list->module_defines |= site.defines;
-    PUSH(f->reading, f->item_sites) = id;
-    PUSH(f->scope, list->sites) = site;
+    PUSH(f->reading, f->item_sites) = kept;
 }
 
 static void on_function(SiteFinder *f, const Event *event)
@@ -99,10 +105,8 @@ static void on_variable(SiteFinder *f, const Event *event)
 
 static void on_item(SiteFinder *f, const Item *item)
 {
-    EACH (const SymbolId, id, f->item_sites) {
-        SiteList *list = &f->sites->lists[*id - 1];
-        list->sites.at[list->sites.len - 1].several = item->several;
-    }
+    EACH (Site *, site, f->item_sites)
+        (*site)->several = item->several;
     f->item_sites.len = 0;
     PUSH(f->reading, f->sites->items) = *item;
 }
@@ -155,7 +159,7 @@ static bool can_stand_for(const Type *ours, const Type *theirs)
 static void check_sites(const SiteFinder *f, const InjectedSymbol *ours, SiteList *list)
 {
     Str name = str_of(ours->injected.name);
-    EACH (const Site, site, list->sites) {
+    for (const Site *site = list->first; site; site = site->next) {
         if (site->defines || (!list->inherited && site->inherited.linkage != KW_EXTERN))
             list->inherited = &site->inherited;
         if (!can_stand_for(ours->type, site->type))

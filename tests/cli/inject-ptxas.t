@@ -33,3 +33,8 @@ nvcc_debug_sm80.ptx:16:1: warning: the debug sections go on describing the '_Z6c
 $ sed 's/ret;/ret; \/\/ injected/' "$DATA/generated/nvcc_lineinfo_sm86.ptx" | sed 's/sm_86/sm_75/' | offer whole
 $ into whole nvcc_basic_sm75
 4
+
+# Functions that only a prototype inside a body declares.
+$ printf '%s\n' '.version 8.0' '.target sm_80' '.entry k() { .func f(); call f; ret; }' >inner.ptx
+$ printf '%s\n' '.func f() { .func g(); call g; ret; }' '.func g() { ret; }' | offer nested
+$ ptxpost apply --strict -p nested.json inner.ptx | ptxas -arch sm_80 - -o /dev/null

@@ -1,5 +1,5 @@
 # needs: ptxas jq
-$ kernels() { ptxpost list --format json "$@" | jq -r '.modules[].kernels[].name' | sort; }
+$ kernels() { ptxpost list -p '{"lint": {"debug-target": "off"}}' --format json "$@" | jq -r '.modules[].kernels[].name' | sort; }
 
 # A wgmma kernel among plain ones.
 $ echo '{"target": "sm_75", "version": "lowest", "kernels": [{"match": "gemm", "target": "sm_90a", "allow": ["split-duplicate"]}]}' >p.json
@@ -30,10 +30,6 @@ nvcc_lineinfo_sm86: 3 in 3
 nvcc_cub_lineinfo_sm90: 2 in 2
 nvcc_source_in_ptx_sm89: 3 in 3
 nvcc_debug_sm80: 3 in 3
-/tmp/w/pieces/tests/data/generated/clang22_cuda_debug_sm90.ptx:6:16: warning: the debug option switches off ptxas's optimiser [debug-target]
-    .target sm_90, debug
-                   ^~~~~
-  help: for fast code, put "debug": false in the policy, which keeps the line information
 clang22_cuda_debug_sm90: 3 in 3
 clang22_opencl_sm60: 3 in 3
 llc22_cluster_sm90: 3 in 3
@@ -56,3 +52,9 @@ bad.ptx:26:2: error: 'mul.lo.s32' takes 3 operands, but has 2 [invalid-operand]
   help: expected: d, a, b
 [1]
 $ test ! -e bad
+
+# Pieces with tables of functions, and with variables that only the host names.
+$ for name in pointer virtual; do
+>   ptxpost apply --kernel other --target sm_86 "$DATA/split/$name.ptx" --split $name
+>   for arch in sm_80 sm_86; do ptxas -arch $arch $name/*.$arch.ptx -o /dev/null; done
+> done
