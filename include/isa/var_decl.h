@@ -14,6 +14,7 @@ typedef struct {
     bool array, managed, initialised;
     bool pointer, aligned_late; /* it has .ptr; its .align follows its type */
     bool unified;
+    bool packed; /* its type is one that only instructions and prototypes take, such as .u16x2 */
     ParamRole role;
     Keyword pointee; /* the space after .ptr */
 } VarDecl;

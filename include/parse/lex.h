@@ -2,6 +2,7 @@
 #ifndef PARSE_LEX_H
 #define PARSE_LEX_H
 
+#include "base/map.h"
 #include "isa/keyword.h"
 #include "parse/window.h"
 
@@ -24,7 +25,7 @@ typedef struct {
     Watcher
         non_ascii; /* if set, it is told of each such byte in a comment, and nothing is reported */
     uint8_t keyword_slots[1024]; /* open addressing; each a Keyword */
-    uint64_t keyword_starts[KEYWORD_COUNT];
+    Digest keyword_digests[KEYWORD_COUNT];
 } Lexer;
 
 void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Patches patches,
@@ -40,23 +41,27 @@ void lex_skip_line(Lexer *lex);
 /* Skips raw text up to and including `marker`. Returns false if the input ends first. */
 bool lex_skip_past(Lexer *lex, const char *marker);
 
-/* Whether a byte is sure to start a token; some others may. */
-static inline bool starts_token(unsigned char c)
+/* Whether a token is sure to start at `at`. After a run of Bitmaps.blank, a comment may go on. */
+static inline bool lex_is_token_at(const Lexer *lex, size_t at)
 {
-    return c > '#' && c < 0x7f && c != '/' && c != '\\';
+    return starts_token(lex->in.text[at]) && at < lex->in.limit;
+}
+
+/* Most tokens follow one space or none. Moves to the token if this one does. */
+static inline bool lex_skip_space(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t at = w->pos + (w->text[w->pos] == ' ');
+    if (!lex_is_token_at(lex, at))
+        return false;
+    w->pos = at;
+    return true;
 }
 
 /* Skips white space, comments and line markers. Returns the next byte, or TOKEN_END. */
 static inline int lex_peek(Lexer *lex)
 {
-    Window *w = &lex->in;
-    /* Most tokens follow one blank or none, which is quicker seen than sought. */
-    size_t at = w->pos + (w->text[w->pos] == ' ');
-    unsigned char c = (unsigned char)w->text[at];
-    if (at >= w->limit || !starts_token(c))
-        return lex_skip_blanks(lex);
-    w->pos = at;
-    return c;
+    return lex_skip_space(lex) ? (unsigned char)lex->in.text[lex->in.pos] : lex_skip_blanks(lex);
 }
 
 /* Makes the `len` bytes at the position the current token. */
@@ -93,12 +98,6 @@ static inline bool lex_accept_decimal(Lexer *lex, uint64_t *value)
         return false;
     lex_take(lex, TOKEN_NUMBER, len);
     return true;
-}
-
-/* Whether `at`, the end of a run of Bitmaps.blank, is a token's start and not inside a comment. */
-static inline bool lex_is_token_at(const Lexer *lex, size_t at)
-{
-    return at < lex->in.limit && starts_token((unsigned char)lex->in.text[at]);
 }
 
 /*

@@ -26,6 +26,7 @@ typedef struct {
      *   1............11..1..1...111.
      */
     uint64_t *edge;
+    uint64_t *name;  /* letters, digits, _ and $ */
     uint64_t *digit; /* other than a 0 that starts a word, which may make a number octal */
     uint32_t *lines; /* the number of LFs before each block */
     bool odd;        /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
@@ -37,9 +38,10 @@ typedef void Classify(const char *text, size_t first, size_t end, Bitmaps *maps)
 /*
  * Passes over a list such as "12, 0, 255, " that starts at `text`, a block at a time and at most
  * `len` bytes. Returns the length up to the last comma that it is sure of, which may be none, and
- * adds the commas to `*count`. Each number is decimal, and has at most 16 digits.
+ * adds the commas to `*count`. Each number is decimal, and has at most 16 digits; with `small`, it
+ * is below 200.
  */
-typedef size_t SkipDecimals(const char *text, size_t len, uint64_t *count);
+typedef size_t SkipDecimals(const char *text, size_t len, bool small, uint64_t *count);
 
 /*
  * The places in a classified block that may make a statement more than an instruction on registers
@@ -117,6 +119,14 @@ extern const bool scan_word_bytes[256];
 static inline bool is_word(char c)
 {
     return scan_word_bytes[(unsigned char)c];
+}
+
+extern const bool scan_token_bytes[256];
+
+/* Whether a byte is sure to start a token; some others may. */
+static inline bool starts_token(char c)
+{
+    return scan_token_bytes[(unsigned char)c];
 }
 
 #endif

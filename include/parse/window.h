@@ -95,6 +95,15 @@ static inline uint64_t window_line(const Window *window, uint64_t offset)
     return window->line + window->maps.lines[block] + (uint64_t)__builtin_popcountll(before);
 }
 
+/* The position after the letters, digits, _ and $ from position `at` on. */
+static inline size_t window_name_end(const Window *window, size_t at)
+{
+    size_t len;
+    while (!LIKELY((len = bits_first(~bits_at(window->maps.name, at))) < BITS_VALID))
+        at += BITS_VALID;
+    return at + len;
+}
+
 Place window_place(const Window *window, uint64_t offset);
 
 static inline Place window_keep_place(const Window *window, uint64_t offset, Scope *scope)

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     size_t text;
     uint32_t plain, range, forward;
+    uint64_t prefix; /* as a RangeSlot has it; 0 until a range needs it, or if it is too long */
 } Spelling;
 
 void locals_init(Locals *locals, Scope *scope)
@@ -48,7 +49,7 @@ const char *locals_spelling(const Locals *locals, uint32_t spelling)
     return locals->text.ptr + spelling_at(locals, spelling)->text;
 }
 
-static uint32_t add_spelling(Locals *locals, Name name)
+static inline uint32_t add_spelling(Locals *locals, Name name)
 {
     bool added;
     size_t number = map_enter(&locals->spellings, name.digest, &added);
@@ -72,7 +73,7 @@ static uint32_t innermost_range(const Locals *locals, Str prefix)
 }
 
 /* The innermost range that declares `text`, or 0. */
-static uint32_t range_with(const Locals *locals, Str text)
+static inline uint32_t range_with(const Locals *locals, Str text)
 {
     Str prefix;
     uint32_t index;
@@ -104,24 +105,24 @@ static void fill_slot(Locals *locals, size_t index, uint64_t prefix, const Decla
     locals->ranges[index] = (RangeSlot){prefix, limit, steady ? limit : 0, range->type->number};
 }
 
-/* Makes the slot for a prefix describe its innermost range, or nothing. */
-static void update_slot(Locals *locals, uint32_t spelling)
+static uint64_t prefix_as_bytes(Str prefix)
 {
-    uint64_t prefix = 0;
-    const char *text = locals_spelling(locals, spelling);
-    for (size_t i = 0; text[i]; i++) {
-        if (i == sizeof prefix - 1)
-            return;
-        prefix = prefix << 8 | (unsigned char)text[i];
-    }
-    size_t index = range_slot_of(prefix);
-    uint32_t range = spelling_at(locals, spelling)->range;
-    const Local *local = range ? local_at(locals, range) : NULL;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < prefix.len && prefix.len < sizeof bytes; i++)
+        bytes = bytes << 8 | (unsigned char)prefix.ptr[i];
+    return bytes;
+}
+
+/* Makes the slot for a prefix describe its innermost range, or nothing. */
+static inline void update_slot(Locals *locals, const Spelling *spelling)
+{
+    size_t index = range_slot_of(spelling->prefix);
+    const Local *local = spelling->range ? local_at(locals, spelling->range) : NULL;
     if (!index)
         return;
     locals->ranges[index] = (RangeSlot){0};
     if (local && !local->has_hiders && local->declaration.type->kind == OPERAND_REGISTER)
-        fill_slot(locals, index, prefix, &local->declaration);
+        fill_slot(locals, index, spelling->prefix, &local->declaration);
 }
 
 void locals_open_block(Locals *locals, uint64_t offset)
@@ -149,7 +150,7 @@ void locals_close_block(Locals *locals)
         Spelling *spelling = spelling_at(locals, local->spelling);
         if (local->declaration.is_range) {
             spelling->range = local->hides;
-            update_slot(locals, local->spelling);
+            update_slot(locals, spelling);
         } else {
             spelling->plain = local->hides;
         }
@@ -195,7 +196,7 @@ static uint32_t find_rival(const Locals *locals, Name name, const Spelling *spel
         return same;
     if (declaration->is_range)
         return find_overlap(locals, name.text, declaration->count);
-    uint32_t range = declaration->type == &label_type ? 0 : range_with(locals, name.text);
+    uint32_t range = range_with(locals, name.text);
     return is_in_innermost_block(locals, range) ? range : 0;
 }
 
@@ -210,7 +211,7 @@ static void note_numbered(Locals *locals, Str text)
     uint32_t range = innermost_range(locals, prefix);
     if (range) {
         local_at(locals, range)->has_hiders = true;
-        update_slot(locals, local_at(locals, range)->spelling);
+        update_slot(locals, spelling_at(locals, local_at(locals, range)->spelling));
     }
 }
 
@@ -231,6 +232,9 @@ const Declaration *locals_declare(Locals *locals, Name name, const Declaration *
     uint32_t number = add_spelling(locals, name);
     Spelling *spelling = spelling_at(locals, number);
     uint32_t rival = find_rival(locals, name, spelling, declaration);
+    /* ptxas passes over a label that is named like a register of a range. */
+    if (rival && declaration->type == &label_type && local_at(locals, rival)->declaration.is_range)
+        return NULL;
     if (rival)
         return &local_at(locals, rival)->declaration;
     uint32_t *innermost = declaration->is_range ? &spelling->range : &spelling->plain;
@@ -238,7 +242,9 @@ const Declaration *locals_declare(Locals *locals, Name name, const Declaration *
     *innermost = (uint32_t)locals->stack.len;
     if (declaration->is_range) {
         locals->range_initials |= initial_bit(name.text);
-        update_slot(locals, number);
+        if (!spelling->prefix)
+            spelling->prefix = prefix_as_bytes(name.text);
+        update_slot(locals, spelling);
     } else if (is_digit(name.text.ptr[name.text.len - 1])) {
         note_numbered(locals, name.text);
     }

@@ -201,7 +201,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
         }
         w->pos = at;
         unsigned char c = (unsigned char)w->text[at];
-        if (starts_token(c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
+        if (starts_token((char)c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
             return c;
     }
 }

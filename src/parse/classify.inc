@@ -27,7 +27,8 @@ typedef unsigned char Unsigned __attribute__((vector_size(WIDTH)));
 #define WITHIN(v, low, high) \
     LESS((Bytes)((Unsigned)(v) + (unsigned char)(128 - (low))), (signed char)((high) - (low) + 129))
 
-ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, uint64_t *count)
+ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, bool small,
+                                               uint64_t *count)
 {
     size_t done = 0;
     while (done + SCAN_BLOCK <= len) {
@@ -38,10 +39,11 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, uin
             memcpy(&c, text + done + i, WIDTH);
             block.digit |= BITS(WITHIN(c, '0', '9')) << i;
             block.zero |= BITS(EQUAL(c, '0')) << i;
+            block.one |= BITS(EQUAL(c, '1')) << i;
             block.comma |= BITS(EQUAL(c, ',')) << i;
             block.space |= BITS(AMONG(c, spaces)) << i;
         }
-        uint64_t commas = sure_commas(block);
+        uint64_t commas = sure_commas(block, small);
         if (!commas)
             break;
         *count += (unsigned)__builtin_popcountll(commas);
@@ -92,7 +94,7 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
     uint64_t in_word = first && is_in_edged_word(text[first * SCAN_BLOCK - 1]);
     for (size_t block = first; block < end; block++) {
         uint64_t space = 0, newline = 0, semicolon = 0, word = 0, slash_or_odd = 0;
-        uint64_t digit = 0, zero = 0;
+        uint64_t name = 0, digit = 0, zero = 0;
 #pragma GCC unroll 4
         for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
             Bytes c;
@@ -100,7 +102,8 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
             space |= BITS(AMONG(c, spaces)) << i;
             newline |= BITS(EQUAL(c, '\n')) << i;
             semicolon |= BITS(EQUAL(c, ';')) << i;
-            word |= BITS(WITHIN(c | 32, 'a', 'z') | AMONG(c, word_signs)) << i;
+            name |= BITS(WITHIN(c | 32, 'a', 'z') | EQUAL(c, '_') | EQUAL(c, '$')) << i;
+            word |= BITS(EQUAL(c, '%') | EQUAL(c, '.')) << i;
             digit |= BITS(WITHIN(c, '0', '9')) << i;
             zero |= BITS(EQUAL(c, '0')) << i;
             slash_or_odd |= BITS(EQUAL(c, '/') | LESS(c, 1)) << i;
@@ -115,9 +118,11 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
         out.comment[block] = comment;
         out.blank[block] = space | comment;
         out.semicolon[block] = semicolon & ~comment;
-        word |= digit;
+        name |= digit;
+        word |= name;
         uint64_t edge = word ^ (word << 1 | in_word);
         out.edge[block] = edge;
+        out.name[block] = name;
         out.digit[block] = digit & ~(zero & edge);
         in_word = word >> 63;
         out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);

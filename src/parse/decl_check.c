@@ -11,6 +11,8 @@ static const char *size_fault(const VarDecl *decl)
 
 static const char *storage_fault(const VarDecl *decl)
 {
+    if (decl->packed)
+        return "only an instruction can have this type; declare a .b type of its size";
     if (decl->type == KW_PRED && decl->lanes > 1)
         return "a predicate cannot be a vector";
     if (decl->type == KW_PRED && decl->space != KW_REG)

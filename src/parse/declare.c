@@ -207,10 +207,10 @@ void declare_alias(Parser *p, Span alias_name, Span aliasee_name)
         return;
     }
     alias->defined = true;
-    if (!can_have_alias(aliasee))
+    if (alias == aliasee || !can_have_alias(aliasee))
         with_help(diagnose_at(in, RULE_INVALID_DECLARATION, aliasee_name.from,
                               "'%.60s' cannot have an alias", aliasee->name),
-                  "name a .func of this module that is not .weak");
+                  "name another .func of this module that is not .weak");
     else if (!prototypes_agree(&alias->declaration.type->prototype,
                                &aliasee->declaration.type->prototype))
         diagnose_at(in, RULE_DECLARATION_MISMATCH, aliasee_name.from,

@@ -167,7 +167,7 @@ static uint64_t skip_integers(const Initialiser *init, uint64_t room)
         return 0;
     /* Each takes two bytes or more. */
     size_t len = min_size(w->limit - w->pos, 2 * min_size(room, UINT32_MAX));
-    w->pos += w->scan->skip_decimals(w->text + w->pos, len, &count);
+    w->pos += w->scan->skip_decimals(w->text + w->pos, len, false, &count);
     return count;
 }
 

@@ -1,23 +1,11 @@
 #include "parse/lex.h"
 
-#include "base/map.h"
-
-/* The first eight bytes, which tell all but the longest keywords apart. `text` has that many. */
-static uint64_t keyword_start(const char *text, size_t len)
+/* The slot that holds the keyword with this digest, or the free one where it would go. */
+static inline uint8_t *keyword_slot(Lexer *lex, Digest digest)
 {
-    uint64_t start;
-    memcpy(&start, text, sizeof start);
-    return len < sizeof start ? start & (((uint64_t)1 << 8 * len) - 1) : start;
-}
-
-/* The slot that holds `word`, or the free one where it would go. */
-static inline uint8_t *keyword_slot(Lexer *lex, Str word, uint64_t start)
-{
-    for (size_t i = (start + word.len) * GOLDEN >> 54;; i++) {
+    for (size_t i = digest.low;; i++) {
         uint8_t *slot = &lex->keyword_slots[i % COUNT(lex->keyword_slots)];
-        if ((lex->keyword_starts[*slot] == start &&
-             (word.len < sizeof start || str_is(word, keyword_name(*slot)))) ||
-            !*slot)
+        if (digest_equal(lex->keyword_digests[*slot], digest) || !*slot)
             return slot;
     }
 }
@@ -28,27 +16,14 @@ void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Pat
     *lex = (Lexer){.kind = TOKEN_END};
     window_open(&lex->in, scope, source, scan, patches, findings);
     for (Keyword keyword = KW_NONE + 1; keyword < KEYWORD_COUNT; keyword++) {
-        Str name = str_of(keyword_name(keyword));
-        memcpy(&lex->keyword_starts[keyword], name.ptr, min_size(name.len, sizeof(uint64_t)));
-        *keyword_slot(lex, name, lex->keyword_starts[keyword]) = (uint8_t)keyword;
+        lex->keyword_digests[keyword] = digest_of(str_of(keyword_name(keyword)));
+        *keyword_slot(lex, lex->keyword_digests[keyword]) = (uint8_t)keyword;
     }
 }
 
-/* Sixteen bytes at a time: names run to thousands, and a loop over bytes ends unpredictably. */
-static inline const char *word_end(const char *text)
+static const char *word_end(const Window *w, const char *c)
 {
-    typedef unsigned char Bytes __attribute__((vector_size(16)));
-    typedef uint64_t Halves __attribute__((vector_size(16)));
-    for (;; text += sizeof(Bytes)) {
-        Bytes c;
-        memcpy(&c, text, sizeof c);
-        Halves other = ~(Halves)(((Bytes)((c | 32) - 'a') < 26) | ((Bytes)(c - '0') < 10) |
-                                 (c == '_') | (c == '$'));
-        if (other[0])
-            return text + __builtin_ctzll(other[0]) / 8;
-        if (other[1])
-            return text + 8 + __builtin_ctzll(other[1]) / 8;
-    }
+    return w->text + window_name_end(w, (size_t)(c - w->text));
 }
 
 static const char *digits_end(const char *c)
@@ -59,7 +34,7 @@ static const char *digits_end(const char *c)
 }
 
 /* A dot after decimal digits belongs to the number, so "32.maxnreg" is a syntax error. */
-NOINLINE static const char *number_end(const char *c)
+static const char *number_end(const Window *w, const char *c)
 {
     c = digits_end(c);
     bool fraction = *c == '.';
@@ -70,31 +45,45 @@ NOINLINE static const char *number_end(const char *c)
         if (is_digit(*exponent))
             return digits_end(exponent);
     }
-    return fraction || !is_word(*c) ? c : word_end(c);
+    return fraction || !is_word(*c) ? c : word_end(w, c);
 }
 
-NOINLINE static const char *string_end(const Window *w, const char *c)
+static const char *string_end(const Window *w, const char *c)
 {
     const char *end = w->text + w->len, *quote = memchr(c + 1, '"', (size_t)(end - c - 1));
     return quote ? quote + 1 : end;
 }
 
-static inline const char *token_end(const Window *w, const char *c, int *kind)
+/* The kind of the token at `c`, which is not the end of the input. */
+static inline int token_kind(const char *c)
 {
-    if (is_digit(c[0]) || (c[0] == '.' && is_digit(c[1]))) {
-        *kind = TOKEN_NUMBER;
-        return number_end(c);
-    }
-    bool needs_more = c[0] == '.' || c[0] == '%' || c[0] == '_' || c[0] == '$';
-    if (is_word(c[needs_more])) {
-        *kind = c[0] == '.' ? TOKEN_KEYWORD : TOKEN_NAME;
-        return word_end(c + 1);
-    }
-    *kind = c[0] == '"' ? TOKEN_STRING : c[0];
-    return c[0] == '"' ? string_end(w, c) : c + 1;
+    if (c[0] == '.' && is_word(c[1]))
+        return is_digit(c[1]) ? TOKEN_NUMBER : TOKEN_KEYWORD;
+    if (is_digit(c[0]))
+        return TOKEN_NUMBER;
+    bool needs_more = c[0] == '%' || c[0] == '_' || c[0] == '$';
+    if (is_word(c[needs_more]))
+        return TOKEN_NAME;
+    return c[0] == '"' ? TOKEN_STRING : c[0];
 }
 
-NOINLINE static void check_string(Lexer *lex)
+static size_t token_length(const Window *w, int kind)
+{
+    const char *c = w->text + w->pos;
+    switch (kind) {
+    case TOKEN_NAME:
+    case TOKEN_KEYWORD:
+        return (size_t)(word_end(w, c + 1) - c);
+    case TOKEN_NUMBER:
+        return (size_t)(number_end(w, c) - c);
+    case TOKEN_STRING:
+        return (size_t)(string_end(w, c) - c);
+    default:
+        return 1;
+    }
+}
+
+static void check_string(Lexer *lex)
 {
     Window *w = &lex->in;
     Str text = lex_text(lex);
@@ -112,32 +101,59 @@ NOINLINE static void check_string(Lexer *lex)
     }
 }
 
-/* The token may go on past the window's limit. */
-NOINLINE static size_t slide_to_token_end(Window *w, size_t end, int *kind)
+NOINLINE static int take_keyword(Lexer *lex, size_t len)
 {
-    while (end >= w->limit && window_slide(w))
-        end = (size_t)(token_end(w, w->text + w->pos, kind) - w->text);
-    return end;
+    Str word = {lex->in.text + lex->in.pos, len};
+    lex_take(lex, TOKEN_KEYWORD, len);
+    lex->keyword = *keyword_slot(lex, digest_of(word));
+    return TOKEN_KEYWORD;
+}
+
+/* Any token at the position, even one that goes on past the window's limit. */
+NOINLINE static int take_any(Lexer *lex)
+{
+    Window *w = &lex->in;
+    int kind;
+    size_t len;
+    do {
+        kind = token_kind(w->text + w->pos);
+        len = token_length(w, kind);
+    } while (w->pos + len >= w->limit && window_slide(w));
+    if (kind == TOKEN_KEYWORD)
+        return take_keyword(lex, len);
+    lex_take(lex, kind, len);
+    if (kind == TOKEN_STRING)
+        check_string(lex);
+    return kind;
+}
+
+/* This calls nothing but as its last step, so that the commonest tokens need no stack frame. */
+static inline int take_token(Lexer *lex)
+{
+    const Window *w = &lex->in;
+    int kind = token_kind(w->text + w->pos);
+    size_t end = w->pos + 1;
+    if (kind == TOKEN_NAME || kind == TOKEN_KEYWORD)
+        end = window_name_end(w, end);
+    if (kind >= TOKEN_NUMBER || !LIKELY(end < w->limit))
+        return take_any(lex);
+    if (kind == TOKEN_KEYWORD)
+        return take_keyword(lex, end - w->pos);
+    lex_take(lex, kind, end - w->pos);
+    return kind;
+}
+
+NOINLINE static int take_after_blanks(Lexer *lex)
+{
+    if (lex_skip_blanks(lex) != TOKEN_END)
+        return take_token(lex);
+    lex_take(lex, TOKEN_END, 0);
+    return TOKEN_END;
 }
 
 int lex_next(Lexer *lex)
 {
-    Window *w = &lex->in;
-    int kind = TOKEN_END;
-    if (lex_peek(lex) == TOKEN_END) {
-        lex_take(lex, kind, 0);
-        return kind;
-    }
-    size_t end = (size_t)(token_end(w, w->text + w->pos, &kind) - w->text);
-    if (!LIKELY(end < w->limit))
-        end = slide_to_token_end(w, end, &kind);
-    Str text = {w->text + w->pos, end - w->pos};
-    lex_take(lex, kind, text.len);
-    if (kind == TOKEN_KEYWORD)
-        lex->keyword = *keyword_slot(lex, text, keyword_start(text.ptr, text.len));
-    else if (kind == TOKEN_STRING)
-        check_string(lex);
-    return kind;
+    return lex_skip_space(lex) ? take_token(lex) : take_after_blanks(lex);
 }
 
 bool lex_accept_keyword(Lexer *lex, Keyword keyword)
@@ -156,9 +172,9 @@ void lex_extend_opcode(Lexer *lex)
     const char *c;
     lex_return_to(lex, lex->span.from);
     do {
-        c = word_end(w->text + w->pos + 1);
+        c = word_end(w, w->text + w->pos + 1);
         while ((c[0] == '.' && is_word(c[1])) || (c[0] == ':' && (c[1] == ':' || is_digit(c[1]))))
-            c = word_end(c + 2);
+            c = word_end(w, c + 2);
     } while (c >= w->text + w->limit && window_slide(w));
     w->pos = (size_t)(c - w->text);
     lex->span.to = window_offset(w);

@@ -7,6 +7,12 @@
 const bool scan_word_bytes[256] = {LETTERS('a'), LETTERS('A'), EIGHT('0'),
                                    TWO('8'),     ['_'] = 1,    ['$'] = 1};
 
+/* From "$" to "~", but for "/" and the backslash. */
+const bool scan_token_bytes[256] = {
+    EIGHT('$'),   TWO(','), ['.'] = 1, EIGHT('0'),   EIGHT('8'), ['@'] = 1, LETTERS('A'),
+    ['['] = 1, TWO(']'), TWO('_'),  LETTERS('a'), TWO('{'),   TWO('}'),
+};
+
 /* As Bitmaps.edge has it. */
 static bool is_in_edged_word(char c)
 {
@@ -38,14 +44,11 @@ typedef struct {
 #define SLOT(c) [(c) % 16] = (c)
 #define SET(w, x, y, z) w, x, y, z, .table = {SLOT(w), SLOT(x), SLOT(y), SLOT(z)}
 
-/* A NUL would equal a table's first byte if that were empty, so a digit fills it. */
-static const Set spaces = {SET(' ', '\t', '\r', '\n')},
-                 word_signs = {
-                     '_', '$', '%', '.', {'0', SLOT('_'), SLOT('$'), SLOT('%'), SLOT('.')}};
+static const Set spaces = {SET(' ', '\t', '\r', '\n')};
 
 /* Bitmaps of one block of a list of numbers. */
 typedef struct {
-    uint64_t digit, zero, comma, space;
+    uint64_t digit, zero, one, comma, space;
 } ListBlock;
 
 /*
@@ -57,7 +60,7 @@ typedef struct {
  *   zero, digit    .........1.    a number that goes on after a first 0 is left to the parser
  *   result         ...1..1....
  */
-static inline uint64_t sure_commas(ListBlock b)
+static inline uint64_t sure_commas(ListBlock b, bool small)
 {
     uint64_t first_digit = b.digit & ~(b.digit << 1), long_run = b.digit;
     for (unsigned shift = 1; shift < 16; shift *= 2)
@@ -65,6 +68,9 @@ static inline uint64_t sure_commas(ListBlock b)
     uint64_t wrong = ~(b.digit | b.comma | b.space) | (b.comma & ~(b.digit << 1)) |
                      (b.space & b.digit << 1) | ((first_digit & b.zero) << 1 & b.digit) |
                      (long_run << 1 & b.digit);
+    uint64_t third_digit = b.digit & b.digit << 1 & b.digit << 2;
+    if (small)
+        wrong |= third_digit & ~((first_digit & b.one) << 2);
     return b.comma & ((wrong & -wrong) - 1);
 }
 

@@ -3,8 +3,10 @@
 
 enum { SPELLINGS_MAX = 256 };
 
-/* attribute := ".attribute" "(" one {"," one} ")";  one := ".managed" | ".unified" "(" INT "," INT
- * ")" */
+/*
+ * attribute := ".attribute" "(" property {"," property} ")"
+ * property  := ".managed" | ".unified" "(" INT "," INT ")"
+ */
 bool parse_attribute(Parser *p, VarDecl *decl)
 {
     Lexer *lex = &p->lex;
@@ -63,6 +65,26 @@ static bool parse_pointer(Parser *p, VarDecl *decl)
     return !lex_accept_keyword(lex, KW_ALIGN) || parse_alignment(p, &align);
 }
 
+/* Gives `decl` the type of the same size. Returns false if `word` is no packed type. */
+static bool take_packed_type(VarDecl *decl, Str word)
+{
+    static const struct {
+        const char *name;
+        Keyword bits;
+    } types[] = {
+        {".e4m3", KW_B8},     {".e5m2", KW_B8},    {".e2m1x2", KW_B8},  {".e4m3x2", KW_B16},
+        {".e5m2x2", KW_B16},  {".e2m3x2", KW_B16}, {".e3m2x2", KW_B16}, {".e2m1x4", KW_B16},
+        {".ue8m0x2", KW_B16}, {".u16x2", KW_B32},  {".s16x2", KW_B32},  {".e4m3x4", KW_B32},
+        {".e5m2x4", KW_B32},  {".e2m3x4", KW_B32}, {".e3m2x4", KW_B32}, {".f32x2", KW_B64},
+    };
+    for (size_t i = 0; i < COUNT(types); i++)
+        if (str_is(word, types[i].name)) {
+            decl->type = types[i].bits;
+            decl->packed = true;
+        }
+    return decl->packed;
+}
+
 static const char *what_is_missing(const VarDecl *decl)
 {
     if (decl->type)
@@ -89,6 +111,8 @@ static bool parse_specifier(Parser *p, VarDecl *decl)
         decl->lanes = keywords[keyword].size;
     else if (keyword != KW_NONE)
         return expected(p, what_is_missing(decl));
+    else if (decl->space && !decl->type && take_packed_type(decl, lex_text(&p->lex)))
+        return true;
     else if (misplaced(p, "here"))
         return false;
     else if (!decl->type)

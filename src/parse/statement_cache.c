@@ -184,7 +184,7 @@ static bool value_matters(const Parser *p, Str word)
 static bool is_name(Str word)
 {
     bool letter = (unsigned)(word.ptr[0] | 32) - 'a' < 26;
-    return (letter || word.len > 1) && !memchr(word.ptr + 1, '%', word.len - 1);
+    return letter || word.len > 1;
 }
 
 /* The class of a name, or CLASS_SPELLING if it has none. */
@@ -217,14 +217,15 @@ static State step_word(Walk *walk, State state, Str gap, Str word)
         }
         walk->has_exact_number = true;
     } else if (word.ptr[0] != '.' && !str_equal(word, STR("_")) && !is_warp_size(word)) {
-        Str selector = word, name = str_cut(&selector, '.');
+        size_t start = (size_t)(word.ptr - v.text);
+        Str name = {word.ptr, window_name_end(&walk->parser->lex.in, start + 1) - start};
+        Str selector = str_after(word, name.len);
         uint64_t class = name_class(walk, name);
         walk->has_name = true;
         if (class >= CLASS_SPELLING)
             return NO_STATE;
         state = step_over(v, state, class, gap, learning);
-        return name.len == word.len ? state
-                                    : step_over(v, state, CLASS_TEXT_END, selector, learning);
+        return selector.len ? step_over(v, state, CLASS_TEXT_END, selector, learning) : state;
     }
     state = step_over(v, state, CLASS_SPELLING, gap, learning);
     return step_over(v, state, CLASS_TEXT_END, word, learning);
@@ -520,7 +521,7 @@ void cache_skip(Parser *p)
 /* Not a part of a comment or a line marker, nor a byte that is an error wherever it stands. */
 static bool is_plain_byte(char c)
 {
-    return starts_token((unsigned char)c) || (c && strchr(" \t\r\n!", c));
+    return starts_token(c) || (c && strchr(" \t\r\n!", c));
 }
 
 /* Whether the words of the walk are the tokens that the grammar saw. */

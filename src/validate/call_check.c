@@ -124,6 +124,8 @@ static bool can_hold_function(const VarDecl *decl)
 static InstructionVerdict check_indirect(const Validator *v, Call call)
 {
     const Operand *prototype = call.prototype;
+    if (prototype && !is_plain(prototype))
+        return fault(prototype, "a call's prototype is a plain name", "write only the name");
     if (!can_hold_function(call.callee->decl))
         return fault(call.callee, "a function's address needs an integer register of 32 or 64 bits",
                      NULL);
