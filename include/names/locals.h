@@ -37,11 +37,10 @@ bool name_split(Str text, Str *prefix, uint32_t *index);
  *   %rd<120> gives   prefix 0x257264 ("%rd")   limit 0x313230 ("120")
  *   %rd97     has    prefix 0x257264           digits  0x3937 ("97"), which is below the limit
  *
- * A decimal integer is a name with no prefix, and has the first slot.
+ * Slot 0 is never used.
  */
 typedef struct {
     uint64_t prefix, limit; /* the limit is 0 while no such range is in scope */
-    uint64_t steady_limit;  /* the same, or 0 if the prefix or type is not the slot's first */
     uint32_t type_number;
 } RangeSlot;
 
@@ -61,8 +60,9 @@ static inline size_t range_slot_of(uint64_t prefix)
 typedef struct {
     Declaration declaration;
     uint32_t spelling;
-    uint32_t hides;  /* the local of the same spelling in an outer block, counting from 1 */
-    bool has_hiders; /* of a range: one of its names is declared again further in */
+    uint32_t hides;    /* the local of the same spelling in an outer block, counting from 1 */
+    uint32_t hides_in; /* likewise, the range that has a name like this one */
+    uint32_t hiders;   /* of a range: the locals that have it as `hides_in` */
 } Local;
 
 /* A use of a name that is not declared yet, and so has to be a label further down. */
@@ -89,6 +89,9 @@ typedef struct {
     uint64_t range_initials, numbered_initials;
     RangeSlot ranges[1 << RANGE_SLOT_BITS];
     FirstRange first_ranges[1 << RANGE_SLOT_BITS];
+    /* Each slot's limit, or 0 if its prefix or type is not the slot's first. Slot 0 has no limit.
+     */
+    uint64_t steady_limits[1 << RANGE_SLOT_BITS];
 } Locals;
 
 void locals_init(Locals *locals, Scope *scope);

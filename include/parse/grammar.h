@@ -63,7 +63,8 @@ struct Parser {
     VEC(ForwardPlace) forward_places;
     size_t forward_kept; /* how many of those are resolved or have their place */
 
-    Map locations, debug_labels; /* those of .loc and of sections */
+    struct KnownEntries *known_entries; /* of sections */
+    Map locations, debug_labels;        /* those of .loc and of sections */
 };
 
 #define DIAGNOSE_TOKEN(p, rule, ...) \
@@ -146,7 +147,8 @@ void declare_label(Parser *p, Span name, const Type *type);
 void declare_alias(Parser *p, Span alias, Span aliasee);
 /* name_use.c */
 /* Notes that the function's code, at `offset`, uses a name; its type is NULL if it has none. */
-void use_name(Parser *p, Name name, Declaration declaration, uint64_t offset, bool called);
+void use_name(Parser *p, const Name *name, const Declaration *declaration, uint64_t offset,
+              bool called);
 /* Tells the listener, and keeps the reference for whoever may supply the name. */
 void use_undeclared(Parser *p, SymbolId user, const UndeclaredName *undeclared);
 /* A Watcher, with the parser as its context. */

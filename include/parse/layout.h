@@ -1,6 +1,6 @@
 /*
- * A short cut in front of the statement cache, for statements whose only names are registers of
- * ranges. A layout is such a statement with the digits that may vary left open:
+ * A short cut in front of the templates. A layout is a short statement with a known template, in
+ * which the digits of the template's holes may vary:
  *
  *   add.s64 %rd85, %rd278, 128;      add.s64 %rd##, %rd###, ###;
  *
@@ -10,31 +10,40 @@
 #ifndef PARSE_LAYOUT_H
 #define PARSE_LAYOUT_H
 
-#include "names/locals.h"
-#include "parse/scan.h"
+#include "parse/template.h"
 
 enum {
     LAYOUT_SIZE = 64,
-    LAYOUT_TEXT_MIN = 16,
-    LAYOUT_TEXT_MAX = BITS_VALID,
-    LAYOUT_REGISTERS_MAX = 8,
-    LAYOUT_REGISTERS_USUAL = 4, /* this many are always tested; see LayoutRegister */
+    LAYOUT_TEXT_MIN = 8,
+    LAYOUT_TEXT_MAX = BITS_VALID - 1,
+    LAYOUT_REGISTERS_MAX = 6,
+    LAYOUT_REGISTERS_USUAL = 4, /* this many are tested, whether it has them or not */
+    LAYOUT_NAMES_MAX = 3,
 };
 
 /* All zeros is a test that every statement passes, since slot 0 has no limit. */
 typedef struct {
     uint8_t offset; /* of its digits */
     uint8_t shift;  /* leaves just those of eight big-endian bytes */
-    uint8_t slot;   /* in Locals.ranges */
+    uint8_t slot;   /* in Locals.steady_limits */
 } LayoutRegister;
 
+/* Any other name, which has to be looked up. */
 typedef struct {
-    uint64_t digits; /* Bitmaps.digit for the statement, and a 1 after that */
+    uint8_t offset, len;
+    uint16_t class;
+} LayoutName;
+
+typedef struct {
+    uint64_t digits; /* see layout_digits */
     uint16_t next;   /* with the same hash; 0 is none */
-    uint8_t register_count;
+    bool is_plain;   /* it has no note, no name, and only the usual registers */
+    uint8_t register_count, name_count;
     LayoutRegister registers[LAYOUT_REGISTERS_MAX];
     uint8_t text[LAYOUT_SIZE];
     uint8_t fixed[LAYOUT_SIZE]; /* 0xff for each byte of `text` that may not vary */
+    TemplateNote note;
+    LayoutName mnemonic, names[LAYOUT_NAMES_MAX];
 } Layout;
 
 typedef struct {
@@ -45,30 +54,27 @@ typedef struct {
 } Layouts;
 
 void layouts_init(Layouts *table, Scope *scope, bool large);
-/* Starts a layout in which nothing may vary. `digits` is from layout_digits. */
-void layout_begin(Layout *layout, Str statement, uint64_t digits);
-/* Lets the decimal digits among `len` bytes at `offset` vary. */
-void layout_open_digits(Layout *layout, size_t offset, size_t len);
-/* The same for the number of a register. Returns false if the layout has too many. */
-bool layout_open_register(Layout *layout, size_t offset, size_t len, size_t slot);
-/* Whether there is room for the layout of a statement with this hash. */
-bool layouts_have_room(const Layouts *table, uint64_t hash);
-void layouts_add(Layouts *table, uint64_t hash, const Layout *layout);
 
+/*
+ * Here and below, `statement` lacks its semicolon, and has a length that layout_takes; LAYOUT_SIZE
+ * bytes of it are read. `digit_bits` is Bitmaps.digit from its start on.
+ */
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, const Match *match,
+                 const Locals *locals);
 
 typedef uint64_t Halves __attribute__((vector_size(LAYOUT_SIZE / 4)));
 typedef uint64_t Quarters __attribute__((vector_size(LAYOUT_SIZE / 2), aligned(1), may_alias));
 
-/* All that follows is only for statements of such a length, not counting the semicolon. */
 INLINE bool layout_takes(size_t len)
 {
     return len - LAYOUT_TEXT_MIN <= LAYOUT_TEXT_MAX - LAYOUT_TEXT_MIN;
 }
 
-INLINE uint64_t layout_digits(const uint64_t *digit_map, size_t at, size_t len)
+/* A bit for each digit, and one for the end. */
+INLINE uint64_t layout_digits(Str statement, uint64_t digit_bits)
 {
-    uint64_t end = (uint64_t)1 << len;
-    return (bits_at(digit_map, at) & (end - 1)) | end;
+    uint64_t end = (uint64_t)1 << statement.len;
+    return (digit_bits & (end - 1)) | end;
 }
 
 /*
@@ -84,10 +90,13 @@ INLINE uint64_t letters_at(const char *text)
     return bytes & (letter - (letter >> 6));
 }
 
-INLINE uint64_t layout_hash(const char *text, size_t len, uint64_t digits)
+INLINE uint64_t layout_hash(Str statement, uint64_t digits)
 {
-    uint64_t letters = letters_at(text) + 3 * letters_at(text + 8) + letters_at(text + len / 2);
-    return letters * GOLDEN + digits * (GOLDEN * GOLDEN);
+    const char *text = statement.ptr;
+    size_t last = statement.len - 8;
+    uint64_t letters =
+        letters_at(text) + 3 * letters_at(text + min_size(8, last)) + 5 * letters_at(text + last);
+    return (letters + digits * GOLDEN) * GOLDEN;
 }
 
 INLINE bool layout_text_fits(const Layout *layout, const char *text)
@@ -99,34 +108,38 @@ INLINE bool layout_text_fits(const Layout *layout, const char *text)
     return !(folded[0] | folded[1]);
 }
 
-/* NULL if the statement has none. LAYOUT_SIZE bytes of `text` are read. */
-INLINE const Layout *layouts_find(const Layouts *table, uint64_t hash, const char *text,
-                                  uint64_t digits)
+/* NULL if the statement has none. */
+INLINE const Layout *layouts_find(const Layouts *table, Str statement, uint64_t digit_bits)
 {
-    for (size_t number = table->first[hash >> table->shift]; LIKELY(number);) {
+    uint64_t digits = layout_digits(statement, digit_bits);
+    size_t number = table->first[layout_hash(statement, digits) >> table->shift];
+    while (LIKELY(number)) {
         const Layout *layout = &table->layouts.at[number];
-        if (LIKELY(layout->digits == digits) && LIKELY(layout_text_fits(layout, text)))
+        if (LIKELY(layout->digits == digits) && LIKELY(layout_text_fits(layout, statement.ptr)))
             return layout;
         number = layout->next;
     }
     return NULL;
 }
 
-INLINE bool register_is_declared(const LayoutRegister *reg, const char *text,
-                                 const RangeSlot *ranges)
+INLINE bool register_fits(const LayoutRegister *reg, const char *text, const uint64_t *limits)
 {
-    uint64_t digits = __builtin_bswap64(load_word(text + reg->offset)) >> reg->shift;
-    return digits < ranges[reg->slot].steady_limit;
+    return __builtin_bswap64(load_word(text + reg->offset)) >> reg->shift < limits[reg->slot];
 }
 
-INLINE bool layout_registers_fit(const Layout *layout, const char *text, const RangeSlot *ranges)
+INLINE bool usual_registers_fit(const Layout *layout, const char *text, const uint64_t *limits)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < LAYOUT_REGISTERS_USUAL; i++)
-        if (!LIKELY(register_is_declared(&layout->registers[i], text, ranges)))
+        if (!LIKELY(register_fits(&layout->registers[i], text, limits)))
             return false;
-    for (size_t i = LAYOUT_REGISTERS_USUAL; !LIKELY(i >= layout->register_count); i++)
-        if (!register_is_declared(&layout->registers[i], text, ranges))
+    return true;
+}
+
+INLINE bool registers_fit(const Layout *layout, const char *text, const uint64_t *limits)
+{
+    for (size_t i = 0; i < layout->register_count; i++)
+        if (!register_fits(&layout->registers[i], text, limits))
             return false;
     return true;
 }

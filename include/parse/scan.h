@@ -66,7 +66,7 @@ typedef struct {
 const Scanner *scan_variants(size_t *count);
 
 #if defined(__x86_64__)
-#define SCAN_WIDE __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define SCAN_WIDE __attribute__((target("avx2,bmi,bmi2,movbe,popcnt")))
 #else
 #define SCAN_WIDE
 #endif

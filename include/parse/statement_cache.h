@@ -1,11 +1,6 @@
 /*
- * The instructions that the grammar and its listener have accepted, as templates. A template is
- * the text of a statement with each name replaced by its type, and each number by its kind:
- *
- *   @%p1 ld.global.f32 %f7, [%rd12+64];     @<.pred> ld.global.f32 <.f32>, [<.b64>+<integer>];
- *
- * A module has millions of statements but a few hundred templates. The cache knows nothing of the
- * grammar: it only tells whether a statement has the template of one that was parsed before.
+ * Passes over instructions that are like ones which the grammar and its listener have accepted:
+ * by their layout where they have one, and otherwise by their template.
  */
 #ifndef PARSE_STATEMENT_CACHE_H
 #define PARSE_STATEMENT_CACHE_H

@@ -19,7 +19,7 @@ void locals_init(Locals *locals, Scope *scope)
 {
     locals->scope = locals->text.scope = scope;
     locals->spellings = MAP(scope, Spelling);
-    locals->ranges[0] = (RangeSlot){0, UINT64_MAX, UINT64_MAX, OPERAND_INTEGER};
+    locals->steady_limits[0] = UINT64_MAX;
 }
 
 /* Like ptxas, this lets the index have leading zeros, and takes it modulo 2^32. */
@@ -102,7 +102,8 @@ static void fill_slot(Locals *locals, size_t index, uint64_t prefix, const Decla
         *first = (FirstRange){prefix, range->type};
     bool steady = first->prefix == prefix && first->type == range->type;
     uint64_t limit = decimal_as_bytes(range->count);
-    locals->ranges[index] = (RangeSlot){prefix, limit, steady ? limit : 0, range->type->number};
+    locals->ranges[index] = (RangeSlot){prefix, limit, range->type->number};
+    locals->steady_limits[index] = steady ? limit : 0;
 }
 
 static uint64_t prefix_as_bytes(Str prefix)
@@ -120,9 +121,15 @@ static inline void update_slot(Locals *locals, const Spelling *spelling)
     const Local *local = spelling->range ? local_at(locals, spelling->range) : NULL;
     if (!index)
         return;
-    locals->ranges[index] = (RangeSlot){0};
-    if (local && !local->has_hiders && local->declaration.type->kind == OPERAND_REGISTER)
+    locals->ranges[index].limit = locals->steady_limits[index] = 0;
+    if (local && !local->hiders && local->declaration.type->kind == OPERAND_REGISTER)
         fill_slot(locals, index, spelling->prefix, &local->declaration);
+}
+
+static void count_hider(Locals *locals, uint32_t range, int change)
+{
+    local_at(locals, range)->hiders += (uint32_t)change;
+    update_slot(locals, spelling_at(locals, local_at(locals, range)->spelling));
 }
 
 void locals_open_block(Locals *locals, uint64_t offset)
@@ -153,6 +160,8 @@ void locals_close_block(Locals *locals)
             update_slot(locals, spelling);
         } else {
             spelling->plain = local->hides;
+            if (local->hides_in)
+                count_hider(locals, local->hides_in, -1);
         }
     }
     if (!locals->blocks.len)
@@ -201,18 +210,16 @@ static uint32_t find_rival(const Locals *locals, Name name, const Spelling *spel
 }
 
 /* A name such as %r5 hides one of a range, which a RangeSlot cannot tell. */
-static void note_numbered(Locals *locals, Str text)
+static void note_numbered(Locals *locals, Local *local, Str text)
 {
     Str prefix;
     uint32_t index;
     locals->numbered_initials |= initial_bit(text);
     if (!(locals->range_initials & initial_bit(text)) || !name_split(text, &prefix, &index))
         return;
-    uint32_t range = innermost_range(locals, prefix);
-    if (range) {
-        local_at(locals, range)->has_hiders = true;
-        update_slot(locals, spelling_at(locals, local_at(locals, range)->spelling));
-    }
+    local->hides_in = innermost_range(locals, prefix);
+    if (local->hides_in)
+        count_hider(locals, local->hides_in, 1);
 }
 
 /* A label is what the uses since the start of its block meant. */
@@ -246,7 +253,7 @@ const Declaration *locals_declare(Locals *locals, Name name, const Declaration *
             spelling->prefix = prefix_as_bytes(name.text);
         update_slot(locals, spelling);
     } else if (is_digit(name.text.ptr[name.text.len - 1])) {
-        note_numbered(locals, name.text);
+        note_numbered(locals, local_at(locals, *innermost), name.text);
     }
     if (declaration->type == &label_type)
         resolve_forward_uses(locals, spelling);

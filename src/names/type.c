@@ -17,10 +17,19 @@ static Type *intern(TypeTable *table, Digest key, OperandKind kind, bool *added)
 
 static Digest decl_key(const VarDecl *decl)
 {
-    const uint8_t fields[] = {
-        (uint8_t)decl->linkage, (uint8_t)decl->space, (uint8_t)decl->type, (uint8_t)decl->lanes,
-        (uint8_t)decl->pointee, (uint8_t)decl->role,  decl->array,         decl->managed,
-        decl->initialised,      decl->pointer,        decl->aligned_late, decl->unified, decl->packed};
+    const uint8_t fields[] = {(uint8_t)decl->linkage,
+                              (uint8_t)decl->space,
+                              (uint8_t)decl->type,
+                              (uint8_t)decl->lanes,
+                              (uint8_t)decl->pointee,
+                              (uint8_t)decl->role,
+                              decl->array,
+                              decl->managed,
+                              decl->initialised,
+                              decl->pointer,
+                              decl->aligned_late,
+                              decl->unified,
+                              decl->packed};
     uint64_t words[4] = {decl->align, decl->count};
     memcpy(&words[2], fields, sizeof fields);
     return digest_of((Str){(const char *)words, sizeof words});

@@ -12,7 +12,7 @@ static const Type *use_target(Parser *p, Str text, uint64_t at, OperandKind kind
     const Declaration *found = names_resolve(p->names, name);
     const Type *type = found ? found->type : &label_type;
     if (type->kind == kind) {
-        use_name(p, name, found ? *found : (Declaration){0}, at, false);
+        use_name(p, &name, found ? found : &(Declaration){0}, at, false);
         return type;
     }
     if (found || !p->names->incomplete)

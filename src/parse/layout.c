@@ -17,45 +17,69 @@ void layouts_init(Layouts *table, Scope *scope, bool large)
     PUSH(scope, table->layouts) = (Layout){0};
 }
 
-void layout_begin(Layout *layout, Str statement, uint64_t digits)
+static LayoutName name_in(Str statement, Str word, uint32_t class)
 {
-    *layout = (Layout){digits};
-    memcpy(layout->text, statement.ptr, statement.len);
-    memset(layout->fixed, 0xff, statement.len);
+    return (LayoutName){(uint8_t)(word.ptr - statement.ptr), (uint8_t)word.len, (uint16_t) class};
 }
 
-void layout_open_digits(Layout *layout, size_t offset, size_t len)
+static bool add_register(Layout *layout, Str statement, const Hole *hole, const Locals *locals)
 {
-    for (size_t i = offset; i < offset + len; i++)
-        if (layout->digits >> i & 1)
-            layout->fixed[i] = 0;
-}
-
-bool layout_open_register(Layout *layout, size_t offset, size_t len, size_t slot)
-{
-    if (layout->register_count == LAYOUT_REGISTERS_MAX)
+    Str prefix;
+    uint32_t index;
+    size_t slot = (size_t)(hole->slot - locals->ranges);
+    if (layout->register_count == LAYOUT_REGISTERS_MAX || !locals->steady_limits[slot])
         return false;
-    layout_open_digits(layout, offset, len);
+    name_split(hole->text, &prefix, &index);
     layout->registers[layout->register_count++] =
-        (LayoutRegister){(uint8_t)offset, (uint8_t)(64 - 8 * len), (uint8_t)slot};
+        (LayoutRegister){(uint8_t)(prefix.ptr + prefix.len - statement.ptr),
+                         (uint8_t)(64 - 8 * (hole->text.len - prefix.len)), (uint8_t)slot};
     return true;
 }
 
-bool layouts_have_room(const Layouts *table, uint64_t hash)
+/* Lets the digits of a hole vary. Returns false if the layout has no room for its test. */
+static bool open_hole(Layout *layout, Str statement, const Hole *hole, const Locals *locals)
 {
-    size_t chain = 0;
-    for (size_t number = table->first[hash >> table->shift]; number;
-         number = table->layouts.at[number].next)
-        chain++;
-    return chain < CHAIN_MAX && table->layouts.len < (size_t)1 << (63 - table->shift);
+    LayoutName word = name_in(statement, hole->text, hole->class);
+    for (size_t i = word.offset; i < (size_t)word.offset + word.len; i++)
+        if (layout->digits >> i & 1)
+            layout->fixed[i] = 0;
+    if (is_digit(hole->text.ptr[0]) ||
+        (hole->slot && add_register(layout, statement, hole, locals)))
+        return true;
+    if (layout->name_count == LAYOUT_NAMES_MAX)
+        return false;
+    layout->names[layout->name_count++] = word;
+    return true;
 }
 
-/* It goes last in its chain, since what comes early in a module tends to be common. */
-void layouts_add(Layouts *table, uint64_t hash, const Layout *layout)
+static bool make_layout(Layout *layout, Str statement, const Match *match, const Locals *locals)
 {
-    PUSH(table->scope, table->layouts) = *layout;
-    uint16_t *link = &table->first[hash >> table->shift];
-    while (*link)
+    memcpy(layout->text, statement.ptr, statement.len);
+    memset(layout->fixed, 0xff, statement.len);
+    for (size_t i = 0; i < match->hole_count; i++)
+        if (i == HOLES_KEPT || !open_hole(layout, statement, &match->holes[i], locals))
+            return false;
+    layout->note = match->note;
+    layout->mnemonic = name_in(statement, match->mnemonic, 0);
+    layout->is_plain =
+        !layout->note && !layout->name_count && layout->register_count <= LAYOUT_REGISTERS_USUAL;
+    return true;
+}
+
+/* A new layout goes last in its chain, since what comes early in a module tends to be common. */
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, const Match *match,
+                 const Locals *locals)
+{
+    uint64_t digits = layout_digits(statement, digit_bits);
+    uint16_t *link = &table->first[layout_hash(statement, digits) >> table->shift];
+    size_t chain = 0, most = (size_t)1 << (63 - table->shift);
+    for (; *link; chain++)
         link = &table->layouts.at[*link].next;
-    *link = (uint16_t)(table->layouts.len - 1);
+    if (chain == CHAIN_MAX || table->layouts.len == most)
+        return;
+    Layout layout = {digits};
+    if (!make_layout(&layout, statement, match, locals))
+        return;
+    *link = (uint16_t)table->layouts.len;
+    PUSH(table->scope, table->layouts) = layout;
 }

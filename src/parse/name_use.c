@@ -1,21 +1,22 @@
 /* What follows from a use of a name in code: an edge, a loop, or a wait for a label. */
 #include "parse/grammar.h"
 
-void use_name(Parser *p, Name name, Declaration declaration, uint64_t offset, bool called)
+void use_name(Parser *p, const Name *name, const Declaration *declaration, uint64_t offset,
+              bool called)
 {
-    const Type *type = declaration.type;
+    const Type *type = declaration->type;
     if (!type) {
-        locals_use_forward(&p->names->locals, name, offset);
+        locals_use_forward(&p->names->locals, *name, offset);
         PUSH(p->scope, p->forward_places) = (ForwardPlace){p->lex.in.source_line};
     } else if (type == &label_type) {
-        emit(p, (Event){EVENT_LOOP, .span = {declaration.offset, offset}});
-    } else if (declaration.symbol && type->kind != OPERAND_SPECIAL) {
+        emit(p, (Event){EVENT_LOOP, .span = {declaration->offset, offset}});
+    } else if (declaration->symbol && type->kind != OPERAND_SPECIAL) {
         called = called && type->kind == OPERAND_FUNCTION;
-        if (edge_add(p->names, p->function.symbol, declaration.symbol,
+        if (edge_add(p->names, p->function.symbol, declaration->symbol,
                      called ? EDGE_CALLS : EDGE_TAKES_ADDRESS) &&
             called)
-            emit(p, (Event){EVENT_CALL, .span = {offset, offset + name.text.len},
-                            .symbol = declaration.symbol});
+            emit(p, (Event){EVENT_CALL, .span = {offset, offset + name->text.len},
+                            .symbol = declaration->symbol});
     }
 }
 

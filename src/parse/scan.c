@@ -9,8 +9,8 @@ const bool scan_word_bytes[256] = {LETTERS('a'), LETTERS('A'), EIGHT('0'),
 
 /* From "$" to "~", but for "/" and the backslash. */
 const bool scan_token_bytes[256] = {
-    EIGHT('$'),   TWO(','), ['.'] = 1, EIGHT('0'),   EIGHT('8'), ['@'] = 1, LETTERS('A'),
-    ['['] = 1, TWO(']'), TWO('_'),  LETTERS('a'), TWO('{'),   TWO('}'),
+    EIGHT('$'), TWO(','), ['.'] = 1, EIGHT('0'),   EIGHT('8'), ['@'] = 1, LETTERS('A'),
+    ['['] = 1,  TWO(']'), TWO('_'),  LETTERS('a'), TWO('{'),   TWO('}'),
 };
 
 /* As Bitmaps.edge has it. */

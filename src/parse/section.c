@@ -158,7 +158,7 @@ static void skip_entries(Parser *p)
  */
 enum { ENTRY_BITS = 10 };
 
-typedef struct {
+typedef struct KnownEntries {
     uint64_t text[1 << ENTRY_BITS];
 } KnownEntries;
 
@@ -180,7 +180,8 @@ static void remember_entry(KnownEntries *known, const Parser *p, uint64_t start)
         return;
     Str entry = {window_at(w, start), len};
     uint64_t text = entry_text(w, (size_t)(start - w->base), len);
-    if (!memchr(entry.ptr, '-', len) && !memchr(entry.ptr, '+', len) && !memchr(entry.ptr, '/', len))
+    if (!memchr(entry.ptr, '-', len) && !memchr(entry.ptr, '+', len) &&
+        !memchr(entry.ptr, '/', len))
         known->text[entry_slot(text)] = text;
 }
 
@@ -207,8 +208,10 @@ static bool parse_entries(Parser *p)
 {
     Lexer *lex = &p->lex;
     uint64_t line = window_line(&lex->in, lex->span.from);
-    KnownEntries known = {0};
-    for (bool reported = false; lex_begin(lex) != '}'; skip_known_entries(&known, &lex->in)) {
+    if (!p->known_entries)
+        p->known_entries = alloc(p->scope, sizeof *p->known_entries);
+    KnownEntries *known = p->known_entries;
+    for (bool reported = false; lex_begin(lex) != '}'; skip_known_entries(known, &lex->in)) {
         uint64_t start = lex->span.from;
         size_t errors = lex->in.findings->errors;
         if (lex->kind == TOKEN_END || lex->kind == '{')
@@ -217,7 +220,7 @@ static bool parse_entries(Parser *p)
             reported = true;
             skip_entries(p);
         } else if (!p->uncached && lex->in.findings->errors == errors) {
-            remember_entry(&known, p, start);
+            remember_entry(known, p, start);
         }
     }
     return true;

@@ -288,7 +288,7 @@ static void resolve(Parser *p, Operand *operand, bool call)
         operand->kind = found->type->kind;
         operand->decl = found->type->decl.space ? &found->type->decl : NULL;
     }
-    use_name(p, name, declaration, operand->name_span.from, call);
+    use_name(p, &name, &declaration, operand->name_span.from, call);
 }
 
 /* Now that neither the window nor the operands will move, points at them, and looks up names. */

@@ -15,7 +15,8 @@ static void reserve(Window *w, size_t cap)
     w->memory = memory;
     w->text = text;
     uint64_t **const maps[] = {&w->maps.space, &w->maps.newline,   &w->maps.comment,
-                               &w->maps.blank, &w->maps.semicolon, &w->maps.edge, &w->maps.digit, &w->maps.name};
+                               &w->maps.blank, &w->maps.semicolon, &w->maps.edge,
+                               &w->maps.digit, &w->maps.name};
     for (size_t i = 0; i < COUNT(maps); i++)
         *maps[i] = resize(w->scope, *maps[i], blocks * sizeof(uint64_t));
     w->maps.lines = resize(w->scope, w->maps.lines, blocks * sizeof(uint32_t));
