@@ -3,7 +3,8 @@
 
 bool starts_variable(Keyword keyword)
 {
-    return keywords[keyword].role == ROLE_SPACE || keyword == KW_ALIGN;
+    Role role = keywords[keyword].role;
+    return role == ROLE_SPACE || role == ROLE_TYPE || role == ROLE_VECTOR || keyword == KW_ALIGN;
 }
 
 /* extent := "[" [INT] "]" {"[" INT "]"}, or nothing; a parameter has at most one */

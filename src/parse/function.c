@@ -50,6 +50,8 @@ static bool parse_operand(Parser *p, Setting *setting)
     } else if (!expect_integer(p, &value)) {
         return false;
     }
+    if (value > INT64_MAX)
+        value = (uint32_t)value; /* to ptxas it is negative, and so not too large */
     if (value > UINT32_MAX) {
         DIAGNOSE_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits",
                        WORD_ARG(lex_text(lex)));

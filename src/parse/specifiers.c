@@ -87,9 +87,9 @@ static bool take_packed_type(VarDecl *decl, Str word)
 
 static const char *what_is_missing(const VarDecl *decl)
 {
-    if (decl->type)
-        return "a name";
-    return decl->space ? "a type" : "a state space, such as .param";
+    if (!decl->space)
+        return decl->type ? "a state space before the type" : "a state space, such as .param";
+    return decl->type ? "a name" : "a type";
 }
 
 static bool parse_specifier(Parser *p, VarDecl *decl)
@@ -103,9 +103,9 @@ static bool parse_specifier(Parser *p, VarDecl *decl)
         return parse_attribute(p, decl);
     if (keyword == KW_PTR && decl->type && !decl->pointer)
         return parse_pointer(p, decl);
-    if (role == ROLE_SPACE && !decl->space)
+    if (role == ROLE_SPACE && !decl->space && !decl->type)
         return parse_space(p, decl);
-    if (role == ROLE_TYPE && !decl->type && decl->space)
+    if (role == ROLE_TYPE && !decl->type)
         decl->type = keyword;
     else if (role == ROLE_VECTOR && !decl->type)
         decl->lanes = keywords[keyword].size;
@@ -144,15 +144,23 @@ static bool read_specifiers(Parser *p, Specifiers *spelt, bool *memorable)
     uint64_t start = window_offset(&lex->in);
     VarDecl *decl = &spelt->decl;
     *spelt = (Specifiers){{.lanes = 1, .count = 1}};
+    lex_peek(lex);
+    uint64_t first = window_offset(&lex->in);
     do {
         lex_next(lex);
         *memorable &= note_gate(p, spelt, start);
         if (!parse_specifier(p, decl))
             return false;
     } while (lex_peek(lex) == '.');
-    if (!decl->space || !decl->type) {
+    if (!decl->space && lex_peek(lex) != ';') {
+        with_help(diagnose_at(&lex->in, RULE_SYNTAX, first, "a declaration needs a state space"),
+                  "start it with one, such as .reg or .param");
+        p->broken = true;
+        return false;
+    }
+    if (!decl->type) {
         lex_next(lex);
-        return expected(p, decl->space ? "a type" : "a state space");
+        return expected(p, "a type");
     }
     if (!decl->align)
         decl->align = (uint64_t)keywords[decl->type].size * decl->lanes;
