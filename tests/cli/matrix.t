@@ -69,4 +69,4 @@ tensormap.replace.tile.swizzle_mode.b1024.b32 is not available on sm_100a [needs
 $ says sm_90 'cp.async.bulk.weak.global.shared::cta.bulk_group [d], [r], r'
 $ fabric=shared::cta.mbarrier::complete_tx::bytes.mbarrier::report::fabric.relaxed.sys
 $ version=9.3 says sm_100 "fabric.try_get.async.$fabric.L2::cache_hint.b128 [r], [r, d], r, [r], d"
-$ says sm_120f "fabric.try_pullred.async.multimem.$fabric.min.e4m3.sync [r], [r, d], r, [r], r"
+$ says sm_120f "fabric.try_pullred.async.multimem.$fabric.min.e4m3.sync [r], [r, d], r, [r], 0xffffffff"
