@@ -40,7 +40,9 @@ static bool rules_out(const Validator *v, const Use *use, const Target *target)
 {
     Need need = use_need_on(use, target);
     Version version = version_max(v->input.version, target->since);
-    return use->kind != USE_TARGET && (!need.on_target || is_removed(need, version));
+    bool needs_newer_ptx = !use->cause && need.since > version;
+    return use->kind != USE_TARGET &&
+           (!need.on_target || needs_newer_ptx || is_removed(need, version));
 }
 
 /* What ruled out one target mostly rules out the next, so `last` is tried first. */

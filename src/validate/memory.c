@@ -41,19 +41,6 @@ typedef struct {
     SymbolId largest;
 } Layout;
 
-/* Of two functions' own variables with one name, ptxas gives room only to the first. */
-static bool repeats_a_name(Map *owners, const NameTable *names, const Symbol *variable)
-{
-    if (!variable->is_local)
-        return false;
-    bool added;
-    SymbolId function = edge_at(names, variable->last_use)->from;
-    SymbolId *owner = map_add(owners, digest_of(str_of(variable->name)), &added);
-    if (added)
-        *owner = function;
-    return *owner != function;
-}
-
 static void add_variable(Layout *layout, const NameTable *names, SymbolId id)
 {
     const Symbol *variable = symbol_at(names, id);
@@ -67,19 +54,15 @@ static void add_variable(Layout *layout, const NameTable *names, SymbolId id)
 }
 
 /* ptxas places the variables that have a linkage first, and then the rest, each in their order. */
-static Layout lay_out(Scope *parent, const NameTable *names, SymbolIds variables)
+static Layout lay_out(const NameTable *names, SymbolIds variables)
 {
-    Scope *scope = scope_child(parent);
-    Map owners = MAP(scope, SymbolId);
     Layout layout = {0};
     EACH (const SymbolId, id, variables)
         if (symbol_at(names, *id)->linkage)
             add_variable(&layout, names, *id);
     EACH (const SymbolId, id, variables)
-        if (!symbol_at(names, *id)->linkage &&
-            !repeats_a_name(&owners, names, symbol_at(names, *id)))
+        if (!symbol_at(names, *id)->linkage)
             add_variable(&layout, names, *id);
-    release(scope);
     return layout;
 }
 
@@ -131,7 +114,7 @@ static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)
         if (!walk.found.len)
             continue;
         qsort(walk.found.at, walk.found.len, sizeof(SymbolId), by_id);
-        Layout layout = lay_out(scope, names, walk.found);
+        Layout layout = lay_out(names, walk.found);
         kernel->shared = layout.bytes;
         kernel->largest_shared = layout.largest;
     }
@@ -225,7 +208,7 @@ static void check_dynamic_shared(Scope *scope, const Validator *v)
 static void check_constant_bank(const Validator *v)
 {
     const NameTable *names = v->setup.names;
-    Layout layout = lay_out(v->scope, names, variables_in(v->scope, names, KW_CONST));
+    Layout layout = lay_out(names, variables_in(v->scope, names, KW_CONST));
     if (layout.bytes > CONSTANT_BANK)
         with_help(
             diagnose(v->setup.findings, RULE_MEMORY_LIMIT, symbol_place(v, layout.largest),

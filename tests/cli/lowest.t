@@ -16,7 +16,11 @@ lowest target sm_80 for line 8
 $ with 8.0 sm_90a 'wgmma.fence.sync.aligned;'
 lowest target sm_90a for line 7
 
-# A family's target came with PTX 8.8, and the version is not raised for it.
+# The version is not raised for it: sm_89 got this conversion with PTX 8.1, and families came with 8.8.
+$ with 7.8 sm_90 '.reg .b16 h; cvt.rn.f16x2.e4m3x2 r, h;'
+lowest target sm_90 for line 7
+$ with 8.1 sm_90 '.reg .b16 h; cvt.rn.f16x2.e4m3x2 r, h;'
+lowest target sm_89 for line 7
 $ with 8.8 sm_103a 'tcgen05.fence::before_thread_sync;'
 lowest target sm_100f for line 7
 $ with 8.7 sm_100a 'tcgen05.fence::before_thread_sync;'

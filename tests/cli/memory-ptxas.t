@@ -1,7 +1,7 @@
 # needs: ptxas
 # The bytes that check counts, beside those that ptxas counts. Each module is over a limit.
 $ . "$ROOT/tests/cli/prelude.sh"
-$ uses() { for name; do echo "{ .reg .b64 r; mov.u64 r, $name; }"; done; }
+$ uses() { for name; do echo "{ .reg .b64 r; mov.u64 r, $name; st.global.u64 [r], r; }"; done; }
 $ bytes() {
 >   header 8.0 sm_80 '.address_size 64' "$@" >m.ptx
 >   ours=$(ptxpost check --arch "${ARCH:-sm_80}" m.ptx 2>&1 | sed -n 's/^m.ptx.* \([0-9]*\) bytes.*memory-limit.*/\1/p')
@@ -36,13 +36,13 @@ $ bytes "$f" ".entry k() { $(uses f) }"
 $ bytes "$f" '.global .u64 table = f;' ".entry k() { $(uses table) }"
 50000
 
-# Variables of one name count once if they are in two functions, and twice if they are in one.
+# Variables of one name in two scopes are two variables.
 $ bytes "$f" ".func g() { .shared .b8 a[60000]; $(uses a) }" '.entry k() { call f; call g; }'
-check counts 50000, and ptxas 110000
+110000
 $ bytes '.entry k() { { .shared .b8 a[30000]; } { .shared .b8 a[30000]; } }'
 60000
 $ bytes ".entry j() { .const .b8 a[70000]; $(uses a) }" ".entry k() { .const .b8 a[40000]; $(uses a) }"
-check counts 70000, and ptxas 110000
+110000
 
 $ ARCH=sm_90a bytes '.entry k() { .shared .b8 a[232449]; }'
 232449

@@ -53,8 +53,8 @@ $ header 8.0 sm_90 '.func f() { ret; }' '.entry k() {' '	call.uni' 'Ltmp1:' '	f,
 }
 
 # Built code cannot be edited.
-$ for start in '\177ELF\2\1\1' '!<arch>\n' '\120\355\125\272'; do printf "$start" | ptxpost apply -o out.ptx; done 2>&1 | sort -u
-  help: built code cannot be edited; apply the policy while it is compiled, with 'ptxpost wrap'
-<stdin>:1:1: error: the input is a fatbin, not PTX [not-ptx]
-<stdin>:1:1: error: the input is a static library, not PTX [not-ptx]
+$ for start in '\177ELF\2\1\1' '!<arch>\n' '\120\355\125\272'; do printf "$start" | ptxpost apply -o out.ptx; done 2>&1 | sed '2d; 4d'
 <stdin>:1:1: error: the input is an ELF file, such as a cubin or an object, not PTX [not-ptx]
+<stdin>:1:1: error: the input is a static library, not PTX [not-ptx]
+<stdin>:1:1: error: the input is a fatbin, not PTX [not-ptx]
+  help: built code cannot be edited; apply the policy while it is compiled, with 'ptxpost wrap'
