@@ -28,13 +28,16 @@ static bool bit_is_set(const uint64_t *map, size_t at)
     return bits_at(map, at) & 1;
 }
 
-/* With any dots in it. The last of the window may be cut short. */
+/* A word includes any dots. The last one of the window may be cut short. */
 static Str word_at(const Window *w, size_t start)
 {
     return (Str){w->text + start, bits_next(w->maps.edge, start + 1, w->limit, 0) - start};
 }
 
-/* A symbol may be one that nothing declares yet. A prototype marks a call through a register. */
+/*
+ * Whether the word at `start` names a symbol, even one that nothing declares yet; or a prototype,
+ * which marks a call through a register.
+ */
 static bool is_reference(Parser *p, size_t start)
 {
     const Window *w = &p->lex.in;

@@ -51,6 +51,7 @@ ModuleIndex *index_module(Scope *scope, const Job *job)
     return index;
 }
 
+/* Adjacent removals become one edit. */
 static void drop(Scope *scope, ItemEdits *edits, uint64_t from, uint64_t to)
 {
     ItemEdit *last = edits->len ? &edits->at[edits->len - 1] : NULL;
@@ -60,7 +61,10 @@ static void drop(Scope *scope, ItemEdits *edits, uint64_t from, uint64_t to)
         PUSH(scope, *edits) = (ItemEdit){.after = from, .old = {from, to}};
 }
 
-/* Injection's own edits that bring nothing in have no item, and hold for every submodule. */
+/*
+ * Copies the injection's removals from `*next` on that start before the offset `before`. What they
+ * remove has no item in the index, and stays out of every submodule.
+ */
 static void keep_removals(Scope *scope, ItemEdits *edits, const ItemEdits *planned, size_t *next,
                           uint64_t before)
 {
@@ -88,7 +92,7 @@ Submodule index_submodule(Scope *scope, const ModuleIndex *index, const SymbolId
         const Item *item = &indexed->item;
         const ItemEdit *edit = indexed->edit;
         Span place = edit ? (Span){edit->after, edit->old.to} : (Span){item->after, item->span.to};
-        bool dangles = partial && item->describes_code;
+        bool dangles = partial && item->describes_code; /* it may name code that is left out */
         bool keep = item->symbol ? kept[item->symbol] != 0 : !dangles;
         keep_removals(scope, &submodule.edits, &index->outcome.item_edits, &next, place.from);
         if (dangles && !first_dropped && item->has_references)
@@ -133,20 +137,25 @@ bool index_needs_linking(const ModuleIndex *index)
     return false;
 }
 
+/* Pointers to functions, anywhere in a module, change how ptxas compiles each call. */
+static bool depends_on_whole_module(const ModuleIndex *index, const Symbol *symbol)
+{
+    bool is_callee = symbol->defined && symbol_is(symbol, OPERAND_FUNCTION);
+    return symbol->calls_indirectly || (index->has_pointers && is_callee);
+}
+
 Isolation index_isolate(Scope *scope, const ModuleIndex *index, size_t kernel)
 {
     const NameTable *names = index->outcome.names;
     SymbolId root = index->kernels.at[kernel].symbol, *reached = marks_new(scope, names);
     mark_reached(scope, names, root, reached, root);
     Isolation isolation = {0};
-    /* Debug information, and pointers to functions anywhere, change how ptxas compiles calls. */
-    bool whole = index->outcome.debug;
+    bool whole = index->outcome.debug; /* debug information describes the whole module */
     for (SymbolId id = 1; id <= symbol_count(names); id++) {
         const Symbol *symbol = symbol_at(names, id);
         if (!reached[id])
             continue;
-        whole |= symbol->calls_indirectly ||
-                 (index->has_pointers && symbol->defined && symbol_is(symbol, OPERAND_FUNCTION));
+        whole |= depends_on_whole_module(index, symbol);
         isolation.sets_registers |= symbol->sets_registers;
     }
     if (!whole) {

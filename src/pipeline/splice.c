@@ -66,8 +66,7 @@ static Str render(const Reader *module, Scope *scope, const ItemEdit *edit)
     return buf_str(&text);
 }
 
-/* An item's linkage comes first. What the module says of a name's visibility outlives its
- * replacement. */
+/* Gives the item, which starts with the linkage `own`, that of the one it replaces. */
 static Str with_linkage(Scope *scope, Str item, Keyword own, Keyword linkage)
 {
     if (own == linkage)
@@ -77,6 +76,7 @@ static Str with_linkage(Scope *scope, Str item, Keyword own, Keyword linkage)
     return linkage ? str_of(format(scope, "%s %.*s", keyword_name(linkage), STR_ARG(item))) : item;
 }
 
+/* Appends `text` with `line_end` in place of its own line ends. */
 static void add_lines(Buf *out, Str text, const char *line_end)
 {
     /* A lone CR would not end a // comment. */
@@ -109,6 +109,25 @@ static void check_debug_info(const Reader *module, const ItemEdit *edit)
                   "in the source, only declare the function; or compile with -lineinfo");
 }
 
+static void replace_item(Scope *scope, Reader *module, const ItemEdit *edit, Str text)
+{
+    const Injected *injected = edit->injected;
+    const char *old =
+        edit->old.from == edit->old.to ? "" : format(scope, "the module's '%.60s'", injected->name);
+    const char *new =
+        format(scope, "%s'%.60s' as in %s", edit->prototype ? "a declaration of " : "",
+               injected->name, injected->path);
+    editor_tell(&module->editor, edit->old.from, str_of(old), str_of(new), cause);
+    check_debug_info(module, edit);
+    editor_replace(&module->editor, edit->old, text);
+    Edits *edits = module->editor.edits;
+    if (edits) {
+        Edit *recorded = &edits->list.at[edits->list.len - 1];
+        recorded->origin = injected->path;
+        recorded->line = injected->line;
+    }
+}
+
 static void inject(Reader *module, const ItemEdit *edit)
 {
     Scope *scope = scope_child(module->pass->scope);
@@ -123,22 +142,8 @@ static void inject(Reader *module, const ItemEdit *edit)
     /* A prototype that ends in a name must not run into what follows. */
     if (inserted && !isspace((unsigned char)*window_at(in, edit->old.from)))
         buf_puts(&text, in->line_end);
-    if (!is_unchanged(scope, in, edit->old, buf_str(&text))) {
-        const char *name = edit->injected->name;
-        const char *new =
-            format(scope, "%s'%.60s' as in %s", edit->prototype ? "a declaration of " : "", name,
-                   edit->injected->path);
-        editor_tell(&module->editor, edit->old.from,
-                    str_of(inserted ? "" : format(scope, "the module's '%.60s'", name)),
-                    str_of(new), cause);
-        check_debug_info(module, edit);
-        editor_replace(&module->editor, edit->old, buf_str(&text));
-        Edits *edits = module->editor.edits;
-        if (edits) {
-            edits->list.at[edits->list.len - 1].origin = edit->injected->path;
-            edits->list.at[edits->list.len - 1].line = edit->injected->line;
-        }
-    }
+    if (!is_unchanged(scope, in, edit->old, buf_str(&text)))
+        replace_item(scope, module, edit, buf_str(&text));
     release(scope);
 }
 

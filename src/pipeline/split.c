@@ -47,23 +47,23 @@ static void write_piece(Task *task, void *context)
     const Split *s = context;
     const Submodule *piece = &s->pieces.at[task->index];
     Scope *scope = scope_child(&task->scope);
-    WrittenPiece *written = task->result = alloc(scope, sizeof *written);
-    *written = (WrittenPiece){scope, .log = SPOOL(scope)};
+    Spool log = SPOOL(scope);
     Job job = *s->job;
     Source own = *job.source; /* a file is read by offset, so threads can share its descriptor */
     if (own.seekable)
         job.source = &own;
     job.submodule = piece;
     job.output = open_piece(scope, s, piece->target);
-    job.log = job.log ? &written->log : NULL;
+    job.log = job.log ? &log : NULL;
     if (job.edits) {
         job.edits = alloc(scope, sizeof *job.edits);
         job.edits->text.scope = scope;
     }
-    written->outcome = job_run(scope, &job);
-    Temp *file = written->outcome.findings->errors ? NULL : output_finish(job.output);
-    written->file = (SplitFile){file, piece->target, job.edits};
+    Outcome outcome = job_run(scope, &job);
+    Temp *file = outcome.findings->errors ? NULL : output_finish(job.output);
     release(job.output);
+    WrittenPiece *written = task->result = alloc(scope, sizeof *written);
+    *written = (WrittenPiece){scope, outcome, log, {file, piece->target, job.edits}};
 }
 
 static void take_piece(Task *task, void *context)

@@ -89,8 +89,7 @@ static bool is_missing(const Planner *p, SymbolId id)
     return is_injected(p->sites, id) && !p->declared[id] && !p->sites->lists[id - 1].first;
 }
 
-/* ptxas wants a definition after any prototype inside a body, so only a declaration goes in here.
- */
+/* ptxas wants a definition after any prototype inside a body, so here it is only declared. */
 static void defer_if_declared_in_body(Planner *p, SymbolId id, const Item *item)
 {
     bool must_wait = is_replaced(p->sites, id) && p->sites->lists[id - 1].declared_in_body;
