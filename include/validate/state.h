@@ -89,6 +89,11 @@ typedef struct {
     StaticSharedPragma *static_shared;
 } Body;
 
+typedef struct {
+    size_t finding; /* its index */
+    Digest name;
+} EarlyUse;
+
 struct Validator {
     Scope *scope;
     ValidatorSetup setup;
@@ -102,11 +107,12 @@ struct Validator {
 
     Uses uses;
     Buf form;
-    Map files;           /* from a .file's number to its name */
-    Map unknown_pragmas; /* a set */
-    Map undeclared;      /* a set: each name, with its function, that was reported or excused */
-    Map places;          /* of the few symbols that a finding may come to be about */
-    unsigned options;    /* of .target, as bits; the input's, whether kept or not */
+    Map files;                /* from a .file's number to its name */
+    Map unknown_pragmas;      /* a set */
+    VEC(EarlyUse) early_uses; /* the first few names that were reported as undeclared */
+    Map undeclared;   /* a set: each name, with its function, that was reported or excused */
+    Map places;       /* of the few symbols that a finding may come to be about */
+    unsigned options; /* of .target, as bits; the input's, whether kept or not */
     Place target_at, debug_at, loc_at; /* `file` is NULL until there is one */
     const Target *last_target;
     bool any_section, debug_info, debug_abbrev, has_constants;

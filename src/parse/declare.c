@@ -137,10 +137,14 @@ static SymbolId declare_in_module(Parser *p, Span span, Declaration declaration)
     return id;
 }
 
-/* Its digest is made of where it is, so that no name finds it. */
+/*
+ * Its digest includes its function's, so that no name finds it. As in ptxas, two blocks that
+ * declare the same variable share it.
+ */
 static SymbolId add_local_symbol(Parser *p, Name name, Declaration declaration)
 {
-    name.digest = digest_with(symbol_digest(p->names, p->function.symbol), declaration.offset);
+    name.digest =
+        digest_with(name.digest, (uint64_t)p->function.symbol << 32 | declaration.type->number);
     SymbolId id = symbol_enter(p->names, name);
     Symbol *symbol = symbol_at(p->names, id);
     set_declaration(symbol, declaration);

@@ -235,20 +235,26 @@ static bool parse_value(Initialiser *init, size_t level)
     return false;
 }
 
-static bool is_opaque_field(Str name)
+static bool is_listed(Str name, Strings list)
 {
-    static const char *const fields[] = {"width",         "height",
-                                         "depth",         "channel_data_type",
-                                         "channel_order", "normalized_coords",
-                                         "filter_mode",   "addr_mode_0",
-                                         "addr_mode_1",   "addr_mode_2",
-                                         "array_size",    "num_mipmap_levels",
-                                         "num_samples",   "force_unnormalized_coords",
-                                         "memory_layout"};
-    for (size_t i = 0; i < COUNT(fields); i++)
-        if (str_is(name, fields[i]))
+    EACH (const char *, listed, list)
+        if (str_is(name, *listed))
             return true;
     return false;
+}
+
+static bool is_opaque_field(Str name)
+{
+    return is_listed(name, STRINGS("width", "height", "depth", "channel_data_type", "channel_order",
+                                   "normalized_coords", "filter_mode", "addr_mode_0", "addr_mode_1",
+                                   "addr_mode_2", "array_size", "num_mipmap_levels", "num_samples",
+                                   "force_unnormalized_coords", "memory_layout"));
+}
+
+static bool is_opaque_mode(Str name)
+{
+    return is_listed(name, STRINGS("nearest", "linear", "wrap", "mirror", "clamp_ogl",
+                                   "clamp_to_edge", "clamp_to_border"));
 }
 
 /* fields := "{" [field {"," field}] "}";  field := NAME "=" (NAME | constant) */
@@ -266,6 +272,8 @@ static bool parse_fields(Initialiser *init)
         if (!expect(p, '='))
             return false;
         lex_next(lex);
+        if (starts_address(p) && !p->newer && !is_opaque_mode(lex_text(lex)))
+            return expected(p, "a number, or a mode such as nearest or wrap");
         if (!starts_address(p) && !parse_constant(p, &constant))
             return false;
     }

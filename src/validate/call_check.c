@@ -1,6 +1,8 @@
 /* The operands of a call against the prototype of what it calls. */
 #include "validate/state.h"
 
+enum { CALLEES_COMPARED = 256 };
+
 /* call := [results ","] callee ["," arguments] ["," prototype] */
 typedef struct {
     const Operand *results, *callee, *arguments, *prototype; /* all but the callee may be NULL */
@@ -103,16 +105,42 @@ static InstructionVerdict check_list(Scope *scope, const Operand *list, const Op
     return verdict;
 }
 
-static InstructionVerdict check_against(const Validator *v, Call call, const Operand *described)
+static const Declaration *declaration_of(const Validator *v, const Operand *operand)
 {
-    const Prototype *prototype =
-        &names_resolve(v->setup.names, name_from(described->name))->type->prototype;
+    return names_resolve(v->setup.names, name_from(operand->name));
+}
+
+static InstructionVerdict check_against(const Validator *v, Call call, const Declaration *callee)
+{
+    const Prototype *prototype = &callee->type->prototype;
     Prototype results = {prototype->params, prototype->results};
     Prototype params = {prototype->params + prototype->results,
                         prototype->count - prototype->results};
     InstructionVerdict verdict = check_list(v->scope, call.results, call.callee, results, "result");
     return verdict.fault ? verdict
                          : check_list(v->scope, call.arguments, call.callee, params, "parameter");
+}
+
+/* `table` is an array of the functions that may be called. Only so many of them are compared. */
+static InstructionVerdict check_against_table(const Validator *v, Call call, SymbolId table)
+{
+    const NameTable *names = v->setup.names;
+    InstructionVerdict verdict = {0};
+    size_t left = CALLEES_COMPARED;
+    EACH_EDGE (edge, names, table) {
+        const Symbol *callee = symbol_at(names, edge->to);
+        if (symbol_is(callee, OPERAND_FUNCTION))
+            verdict = check_against(v, call, &callee->declaration);
+        if (verdict.fault || !--left)
+            break;
+    }
+    return verdict;
+}
+
+static bool is_table(const Validator *v, const Operand *operand)
+{
+    return operand->kind == OPERAND_VARIABLE && operand->decl->initialised &&
+           declaration_of(v, operand)->symbol;
 }
 
 static bool can_hold_function(const VarDecl *decl)
@@ -129,14 +157,15 @@ static InstructionVerdict check_indirect(const Validator *v, Call call)
     if (!can_hold_function(call.callee->decl))
         return fault(call.callee, "a function's address needs an integer register of 32 or 64 bits",
                      NULL);
-    if (prototype && prototype->kind == OPERAND_VARIABLE && prototype->decl->initialised)
-        return (InstructionVerdict){0}; /* a table of the functions that it may call */
+    if (prototype && is_table(v, prototype))
+        return check_against_table(v, call, declaration_of(v, prototype)->symbol);
     if (!prototype ||
         (prototype->kind != OPERAND_PROTOTYPE && prototype->kind != OPERAND_CALL_TARGETS))
         return fault(prototype ? prototype : call.callee,
                      "a call through a register needs a prototype as its last operand",
                      "name the label of a .callprototype or .calltargets above");
-    return v->setup.names->incomplete ? (InstructionVerdict){0} : check_against(v, call, prototype);
+    return v->setup.names->incomplete ? (InstructionVerdict){0}
+                                      : check_against(v, call, declaration_of(v, prototype));
 }
 
 InstructionVerdict call_check(const Validator *v, const Instruction *instruction)
@@ -155,5 +184,5 @@ InstructionVerdict call_check(const Validator *v, const Instruction *instruction
     if (call.prototype)
         return fault(call.prototype, "a direct call takes nothing after its arguments",
                      "put the arguments in parentheses, and leave out any prototype");
-    return check_against(v, call, call.callee);
+    return check_against(v, call, declaration_of(v, call.callee));
 }

@@ -50,13 +50,15 @@ static bool is_news(Validator *v, SymbolId function, Str name)
     return added && !v->setup.names->incomplete;
 }
 
-static void suggest(const Validator *v, Finding *finding, Str name)
+static void suggest(Validator *v, Finding *finding, Str name)
 {
     const NameTable *names = v->setup.names;
     Str prefix;
     uint32_t index;
     if (!finding || v->undeclared.len > SUGGESTIONS_MAX)
         return;
+    PUSH(v->scope, v->early_uses) =
+        (EarlyUse){(size_t)(finding - v->setup.findings->list.at), digest_of(name)};
     const Declaration *range =
         name_split(name, &prefix, &index) ? locals_find_range(&names->locals, prefix) : NULL;
     const char *nearest = range ? NULL : names_nearest(names, name);
@@ -113,9 +115,22 @@ bool symbol_is_unresolved(const Symbol *symbol)
            !is_system_call(str_of(symbol->name));
 }
 
+static void point_to_late_declarations(const Validator *v)
+{
+    EACH (const EarlyUse, use, v->early_uses) {
+        SymbolId id = symbol_find(v->setup.names, use->name);
+        const Declaration *late = id ? &symbol_at(v->setup.names, id)->declaration : NULL;
+        if (late && late->type)
+            with_help(&v->setup.findings->list.at[use->finding],
+                      "it is declared only later, on line %" PRIu64 "; declare it before this use",
+                      late->line);
+    }
+}
+
 void check_symbols(const Validator *v)
 {
     const NameTable *names = v->setup.names;
+    point_to_late_declarations(v);
     for (SymbolId id = 1; v->places.len && !v->fragment && id <= symbol_count(names); id++) {
         const Symbol *symbol = symbol_at(names, id);
         if (symbol->defined || !symbol->declaration.type || is_optix_call(str_of(symbol->name)))

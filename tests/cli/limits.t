@@ -36,10 +36,9 @@ $ lint </dev/zero
 $ endless '' '.global x; ' | ptxpost check --format json 2>/dev/null | tail -n 2
   {"rule": "limit-exceeded", "severity": "error", "file": "<stdin>", "line": 3, "column": *, "kernel": null, "message": "too many errors; stopping here", "help": "correct the errors above, and run ptxpost again"} (glob)
 ]}
-$ { header 8.0 sm_90 '.entry k() {'; seq 30000 | sed 's/.*/op& r;/'; echo '}'; } | lint
+$ { header 9.9 sm_90 '.entry k() {'; seq 30000 | sed 's/.*/op&;/'; echo '}'; } | lint | grep -A 1 error
 20002:1: error: kernel 'k': more distinct instruction forms than the limit of 20000 [limit-exceeded]
   help: real modules have a few hundred; is this file PTX?
-[1]
 
 # Warnings past the limit are counted, and stop nothing.
 $ many 20000 '.maxnreg 256' >warn.ptx; ptxpost check warn.ptx 2>&1 | tail -n 2

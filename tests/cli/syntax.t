@@ -20,17 +20,19 @@ $ lint <"$DATA/generated/src/basic.cu"
 1:1: error: the input is CUDA source, not PTX [not-ptx]
   help: compile it first: nvcc -ptx
 [1]
-$ printf '\177ELF\2\1\1\0\0' | lint
-1:1: error: the input is an ELF file, such as a cubin or an object, not PTX [not-ptx]
-  help: extract its PTX with cuobjdump -xptx all
+$ printf '\177ELF\2\1\1\0\0' | brief apply
+<stdin>:1:1: error: the input is an ELF file, such as a cubin or an object, not PTX [not-ptx]
+
+#error ptxpost failed, so this module is incomplete
 [1]
 $ printf 'BC\300\336\0' | lint
 1:1: error: the input is LLVM bitcode, not PTX [not-ptx]
   help: compile it first: llc -mtriple=nvptx64
 [1]
-$ printf '\120\355\125\272\1\0' | lint
-1:1: error: the input is a fatbin, not PTX [not-ptx]
-  help: extract its PTX with cuobjdump -xptx all
+$ printf '\120\355\125\272\1\0' | brief apply
+<stdin>:1:1: error: the input is a fatbin, not PTX [not-ptx]
+
+#error ptxpost failed, so this module is incomplete
 [1]
 $ printf '\37\213\10\0' | lint
 1:1: error: the input is gzip data, not PTX [not-ptx]
@@ -193,8 +195,8 @@ $ items '.entry blur.x() { ret; }'
   help: rename the symbol; '_' and '$' are allowed
 [1]
 $ items '.entry k(.u32 a) { ret; }'
-3:10: error: expected a state space, such as .param, found '.u32' [syntax]
-  help: correct the text at the caret
+3:10: error: a declaration needs a state space [syntax]
+  help: start it with one, such as .reg or .param
 [1]
 $ items '.entry k(.param a) { ret; }'
 3:17: error: expected a type, found 'a' [syntax]
@@ -225,7 +227,7 @@ $ items '.global .u32 x' '.global .u32 y;'
   help: correct the text at the caret
 [1]
 $ items '.global .u32 x[2] = {1, 2;'
-3:26: error: expected a number or '}', found ';' [syntax]
+3:26: error: expected ',' or '}', found ';' [syntax]
   help: correct the text at the caret
 [1]
 $ items '.global .u32 x = ;'
@@ -264,7 +266,7 @@ $ items '.reg .u32 x;'
 # Debug information. llc 14 writes the first.
 $ items '.file 1 "dir" "a.c"'
 3:15: error: .file takes one name, not a directory and a name [syntax]
-  help: llc 14 writes this; give it -dwarf-directory=0
+  help: llc 14 writes this; 'ptxpost apply' joins the two
 [1]
 $ items '.file 1 a.c'
 3:9: error: expected a file name in quotes, found 'a' [syntax]
@@ -301,7 +303,7 @@ $ items '.entry k() {' '  ret;' '.entry j() { ret; }'
   help: move or remove it, or look for a missing brace or ';' before it
 [1]
 $ items '.entry k() { ret }'
-3:18: error: kernel 'k': expected ';', found '}' [syntax]
+3:18: error: kernel 'k': expected ',' or ';', found '}' [syntax]
   help: correct the text at the caret
 [1]
 $ items '.entry k() { ret; } }'
@@ -356,7 +358,7 @@ $ statements '.extern .global .u32 x;'
   help: move or remove it, or look for a missing brace or ';' before it
 [1]
 $ statements 'mov.b64 {r, r;'
-6:16: error: kernel 'k': expected '}', found ';' [syntax]
+6:16: error: kernel 'k': expected ',' or '}', found ';' [syntax]
   help: correct the text at the caret
 [1]
 $ statements 'add .s32 r, r, r;' 'mov.b32 r, 0f3F800000;'
@@ -368,7 +370,7 @@ $ items '.file 1 "a.c", now'
 $ items '.func f() { ret; }' '.func g();' '.alias g, f;' '.global .u32 x<4>;' '.global .u32 x;'
 $ items '.extern .func f()' '.func g() { ret; }'
 $ items '.func k();' '.entry k() { ret; }'
-4:8: error: kernel 'k': 'k' differs in kind from its declaration on line 3 [declaration-mismatch]
+4:8: error: 'k' differs in kind from its declaration on line 3 [declaration-mismatch]
   help: make the two the same
 [1]
 $ items '.visible .func f();' '.weak .func f() { ret; }'
@@ -473,11 +475,11 @@ $ items '.func f() { ret; }' '.alias g, f;'
 [1]
 $ items '.func g();' '.alias g, f;'
 4:11: error: 'f' cannot have an alias [invalid-declaration]
-  help: name a .func of this module that is not .weak
+  help: name another .func of this module that is not .weak
 [1]
 $ items '.extern .func f();' '.func g();' '.alias g, f;'
 5:11: error: 'f' cannot have an alias [invalid-declaration]
-  help: name a .func of this module that is not .weak
+  help: name another .func of this module that is not .weak
 [1]
 $ items '.func f(.param .u32 a) { ret; }' '.func g();' '.alias g, f;'
 5:11: error: 'f' and its alias differ in their parameters [declaration-mismatch]
@@ -485,7 +487,7 @@ $ items '.func f(.param .u32 a) { ret; }' '.func g();' '.alias g, f;'
 [1]
 $ items '.entry f() { ret; }' '.func g();' '.alias g, f;'
 5:11: error: 'f' cannot have an alias [invalid-declaration]
-  help: name a .func of this module that is not .weak
+  help: name another .func of this module that is not .weak
 [1]
 
 # One error does not hide the next.
@@ -517,7 +519,7 @@ $ header 8.0 sm_90 '.func f(.param .align 256 .b8 p[8]) { ret; }' '.shared .attr
 $ header 8.0 sm_90 '.extern .func f(.param .align 256 .b8 p[8], .param .v2 .u32 q);' | lint
 
 # A line marker between operands is not taken for a comment.
-$ rule '"maxclusterrank": null, "reqnctapercluster": null'
+$ rule '"maxclusterrank": null, "reqnctapercluster": null, "allow": "loosened-bound"'
 $ header 8.0 sm_90 '.entry k .reqnctapercluster 2, # 1 "/*"' 1 '{ ret; }' | result
 .version 8.0
 .target sm_90

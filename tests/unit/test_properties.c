@@ -2,7 +2,7 @@
 #include "support/rewrite.h"
 #include "support/support.h"
 
-enum { FILE_MAX = 40 << 10, REFORMATTINGS = 3 };
+enum { FILE_MAX = 40 << 10, REFORMATTINGS = 3, DAMAGES = 6, DAMAGED_COPIES = 40 };
 
 static const char policy_text[] =
     "{\"version\": \"lowest\", \"debug\": false, \"kernels\": ["
@@ -92,11 +92,50 @@ static void scanner_does_not_matter(Scope *scope, Str text)
         assert_same(rewrite_text(scope, setup, text, (Manner){.scan = &variants[i]}), slow);
 }
 
+/* Changes a few bytes, mostly to ones that keep a statement's layout. */
+static Str damaged(Scope *scope, Str text, uint64_t *seed)
+{
+    static const char others[] = "0189%$_.,;:{}[]@!- \nrdpx/";
+    char *copy = copy_str(scope, text);
+    for (size_t i = 0; i < DAMAGES; i++) {
+        char *at = &copy[text.len / 4 + random_below(seed, (uint32_t)(text.len - text.len / 4))];
+        *at = others[random_below(seed, is_digit(*at) ? 4 : sizeof others - 1)];
+    }
+    return (Str){copy, text.len};
+}
+
+TEST(same_findings_on_damaged_modules_with_the_cache_and_without)
+{
+    Strings paths = {0};
+    source_find(scope, "tests/data/generated", &paths);
+    Setup setup = {policy_of(scope, "{}")};
+    uint64_t seed = 3;
+    size_t refused = 0;
+    EACH (const char *, path, paths) {
+        Str text = str_first(file_read(scope, *path, 1 << 20), FILE_MAX);
+        for (int i = 0; i < DAMAGED_COPIES; i++) {
+            Scope *each = scope_child(scope);
+            Str copy = damaged(each, text, &seed);
+            Rewritten plain = rewrite_text(each, setup, copy, (Manner){.uncached = true});
+            assert_same(rewrite_text(each, setup, copy, (Manner){0}), plain);
+            refused += plain.outcome.findings->errors > 0;
+            release(each);
+        }
+    }
+    assert_true(refused > paths.len * DAMAGED_COPIES / 2);
+}
+
 static void empty_policy_is_the_identity(Scope *scope, Str text)
 {
     Rewritten result = rewrite_text(scope, (Setup){policy_of(scope, "{}")}, text, (Manner){0});
     bool stray = str_starts(text, "\xef\xbb\xbf") || memchr(text.ptr, '\0', text.len);
-    assert_true(result.outcome.findings->errors || str_equal(result.text, text) != stray);
+    bool two_names = false;
+    for (Str rest = text; rest.len;) {
+        Str line = str_cut(&rest, '\n');
+        two_names |= str_find(line, ".file") && str_find(line, "\" \"");
+    }
+    assert_true(result.outcome.findings->errors ||
+                str_equal(result.text, text) != (stray || two_names));
 }
 
 static void twice_is_once(Scope *scope, Str text)
@@ -159,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(same_result_at_every_read_size),
         cmocka_unit_test(same_result_with_every_scanner_and_with_none),
+        cmocka_unit_test(same_findings_on_damaged_modules_with_the_cache_and_without),
         cmocka_unit_test(identity),
         cmocka_unit_test(idempotence),
         cmocka_unit_test(formatting_does_not_change_the_verdict),

@@ -7,7 +7,7 @@ enum { BLOCKS = 6, SIZE = BLOCKS * SCAN_BLOCK, ROUNDS = 4000 };
 
 typedef struct {
     uint64_t space[BLOCKS], newline[BLOCKS], comment[BLOCKS], blank[BLOCKS], semicolon[BLOCKS],
-        edge[BLOCKS];
+        edge[BLOCKS], name[BLOCKS], digit[BLOCKS];
     uint32_t lines[BLOCKS + 1];
     bool odd;
 } Classes;
@@ -33,6 +33,8 @@ static void model(const char *text, Classes *c)
         c->blank[block] |= space || in_comment ? bit : 0;
         c->semicolon[block] |= text[i] == ';' && !in_comment ? bit : 0;
         c->edge[block] |= word != in_word ? bit : 0;
+        c->name[block] |= is_word(text[i]) ? bit : 0;
+        c->digit[block] |= is_digit(text[i]) && (in_word || text[i] != '0') ? bit : 0;
         in_word = word;
         c->lines[block + 1] = c->lines[block] + (uint32_t)__builtin_popcountll(c->newline[block]);
         c->odd |= odd;
@@ -42,7 +44,7 @@ static void model(const char *text, Classes *c)
 /* Mostly PTX's own characters; in some rounds any byte, and in some hardly a space. */
 static void fill(char *text, uint64_t *seed)
 {
-    static const char usual[] = "%%rd1tmxZ_$@!.:;,{}[]//*\"#|    \t\r\n\n";
+    static const char usual[] = "%%rd100tmxZ_$@!.:;,{}[]//*\"#|    \t\r\n\n";
     uint32_t kind = random_below(seed, 4), spaces = (uint32_t)strlen("    \t\r\n\n");
     for (size_t i = 0; i < SIZE + SCAN_OVERREAD; i++) {
         bool rare = random_below(seed, 80) == 0;
@@ -67,8 +69,9 @@ TEST(variants_agree_with_the_model)
             memset(&expected, 0, sizeof expected);
             memset(&actual, 0, sizeof actual);
             fill(text, &seed);
-            Bitmaps maps = {actual.space,     actual.newline, actual.comment, actual.blank,
-                            actual.semicolon, actual.edge,    actual.lines};
+            Bitmaps maps = {actual.space, actual.newline,   actual.comment,
+                            actual.blank, actual.semicolon, actual.edge,
+                            actual.name,  actual.digit,     actual.lines};
             size_t middle =
                 random_below(&seed, BLOCKS + 1); /* state must carry over between calls */
             variant->classify(text, 0, middle, &maps);
@@ -112,10 +115,23 @@ TEST(only_whole_decimals_are_skipped)
         while (list.len < SIZE)
             buf_puts(&list, good[0]);
         uint64_t commas = 0;
-        size_t len = variants[(size_t)round % count].skip_decimals(buf_text(&list), SIZE, &commas);
+        size_t len =
+            variants[(size_t)round % count].skip_decimals(buf_text(&list), SIZE, false, &commas);
         assert_true(len <= good_len && len + 1 >= good_len);
         assert_int_equal(commas, count_decimals((Str){list.ptr, len}));
         release(list.ptr);
+    }
+}
+
+TEST(only_small_decimals_are_skipped_among_bytes)
+{
+    size_t count;
+    const Scanner *variants = scan_variants(&count);
+    for (unsigned number = 0; number < 2000; number++) {
+        const char *list = format(scope, "7,%u,%*s", number, SIZE, "");
+        uint64_t commas = 0;
+        variants[number % count].skip_decimals(list, SIZE, true, &commas);
+        assert_int_equal(commas, number < 200 ? 2 : 1);
     }
 }
 
@@ -134,6 +150,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(variants_agree_with_the_model),
         cmocka_unit_test(only_whole_decimals_are_skipped),
+        cmocka_unit_test(only_small_decimals_are_skipped_among_bytes),
         cmocka_unit_test(searches_cross_words_and_stop_at_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
