@@ -7,8 +7,7 @@
 
 #include "parse/window.h"
 
-/* Reads all of `source`, perhaps more than once. The parser reads the patches as if they were made.
- */
+/* Reads all of `source`, perhaps more than once. */
 Patches repair_plan(Scope *scope, Source *source);
 
 #endif

@@ -13,13 +13,14 @@ typedef struct {
     Lexer lex;
     Lint lint;
     Patches patches;
-    Map declared;  /* each name that has a dot or DOT, as it is spelt after a repair */
-    size_t dotted; /* how many had a dot */
+    Map declared; /* the Spellings of each name that has a dot or DOT, by its repaired spelling */
+    bool any_dotted;
     Buf name;
     Keyword previous; /* of the token before */
-    bool is_visible;  /* the declaration has a linkage, or is a kernel's */
-    bool in_instruction, in_section;
-    bool in_directive; /* the next name goes on with one */
+    int previous_kind;
+    bool has_linkage; /* the declaration has a linkage, or is a kernel's */
+    bool in_instruction, in_section, in_parentheses;
+    bool in_directive; /* the next name is an operand of a directive, and no opcode */
     size_t depth;      /* of braces */
     uint64_t call;     /* the offset of the call that is being read, or 0 */
 } Repairer;
@@ -42,14 +43,14 @@ static void patch_comment(void *repairer, uint64_t offset)
     Repairer *r = repairer;
     Patch *last = r->patches.len ? &r->patches.at[r->patches.len - 1] : NULL;
     if (last && last->span.to > offset)
-        return; /* the lexer has gone back over it */
+        return; /* the lexer has read this comment before */
     if (last && last->fill == '?' && last->span.to == offset)
         last->span.to++;
     else
         add_patch(r, (Span){offset, offset + 1}, '?', "?");
 }
 
-/* Makes the token as long as the words and dots that touch it, and spells it with DOT in r->name.
+/* Extends the token over any dots, and spells it with DOT in r->name. Returns whether it has one.
  */
 static bool take_dotted_name(Repairer *r)
 {
@@ -65,26 +66,30 @@ typedef struct {
     bool with_dot, with_escape, is_visible;
 } Spellings;
 
-/* After a type is the name of a variable, a parameter or, in a section, of whatever it describes.
- */
-static bool is_declaring(const Repairer *r, int previous_kind)
+/* After a type comes a variable or a parameter; in a section, whatever that describes. */
+static bool is_declaring(const Repairer *r)
 {
     bool follows_function =
-        r->previous == KW_FUNC || r->previous == KW_ENTRY || previous_kind == ')';
+        r->previous == KW_FUNC || r->previous == KW_ENTRY || r->previous_kind == ')';
     return !r->in_instruction && (keywords[r->previous].role == ROLE_TYPE || follows_function);
 }
 
-static void note_declared(Repairer *r)
+/* For the name in r->name. */
+static void note_declared(Repairer *r, bool has_dot)
 {
-    bool has_dot = take_dotted_name(r);
     if (!has_dot && !str_find(buf_str(&r->name), DOT))
         return;
     Spellings *spellings = map_add(&r->declared, digest_of(buf_str(&r->name)), NULL);
-    spellings->is_visible |= has_dot && r->is_visible;
+    spellings->is_visible |= has_dot && r->has_linkage && !r->in_parentheses;
     /* A section may spell with a dot what the code has with DOT; two declarations may not. */
     spellings->with_dot |= has_dot && !r->in_section;
     spellings->with_escape |= !has_dot && !r->in_section;
-    r->dotted += has_dot;
+    r->any_dotted |= has_dot;
+}
+
+static bool expects_statement(const Repairer *r)
+{
+    return r->depth && !r->in_section && !r->in_instruction && !r->in_directive;
 }
 
 static void move_label(Repairer *r, Span label)
@@ -95,39 +100,43 @@ static void move_label(Repairer *r, Span label)
     add_patch(r, label, ' ', "");
 }
 
-static void survey_name(Repairer *r, int previous_kind)
+static void read_name(Repairer *r)
 {
     Lexer *lex = &r->lex;
     Span name = lex->span;
-    if (is_declaring(r, previous_kind)) {
-        note_declared(r);
+    bool has_dot = take_dotted_name(r);
+    if (is_declaring(r)) {
+        note_declared(r, has_dot);
         return;
     }
-    lex_extend_opcode(lex);
     bool is_call = has_opcode(&(Instruction){.mnemonic = lex_text(lex)}, "call");
     if (lex_accept(lex, ':')) {
         if (r->call)
             move_label(r, (Span){name.from, lex->span.to});
-    } else if (r->depth && !r->in_section && !r->in_instruction && !r->in_directive) {
+        else if (!r->in_instruction)
+            note_declared(r, has_dot);
+    } else if (expects_statement(r)) {
         r->in_instruction = true;
         r->call = is_call ? name.from : 0;
     }
 }
 
 /* Follows just enough of the structure to tell a declaration from an instruction. */
-static void survey_token(Repairer *r, int previous_kind)
+static void read_token(Repairer *r)
 {
     const Lexer *lex = &r->lex;
     if (lex->kind == TOKEN_NAME)
-        survey_name(r, previous_kind);
+        read_name(r);
     if (keywords[lex->keyword].role == ROLE_LINKAGE || lex->keyword == KW_ENTRY)
-        r->is_visible = true;
+        r->has_linkage = true;
     if (lex->kind == ';' || (lex->kind == '{' && !r->in_instruction)) {
-        r->is_visible = r->in_instruction = false;
+        r->has_linkage = r->in_instruction = false;
         r->call = 0;
     }
     if (lex->keyword == KW_SECTION)
         r->in_section = true;
+    if (lex->kind == '(' || lex->kind == ')')
+        r->in_parentheses = lex->kind == '(';
     r->depth += lex->kind == '{';
     r->depth -= r->depth && lex->kind == '}';
     r->in_section &= lex->kind != '}';
@@ -135,6 +144,12 @@ static void survey_token(Repairer *r, int previous_kind)
     r->in_directive =
         lex->kind == ',' || (lex->kind == TOKEN_NAME && str_is(lex_text(lex), "function_name"));
     r->previous = lex->keyword;
+    r->previous_kind = lex->kind;
+}
+
+static bool may_rename(const Spellings *spellings)
+{
+    return !spellings->is_visible && !(spellings->with_dot && spellings->with_escape);
 }
 
 static void patch_dots(Repairer *r)
@@ -144,7 +159,7 @@ static void patch_dots(Repairer *r)
         if (lex->kind != TOKEN_NAME || !take_dotted_name(r))
             continue;
         const Spellings *spellings = map_find(&r->declared, digest_of(buf_str(&r->name)));
-        if (!spellings || spellings->is_visible || (spellings->with_dot && spellings->with_escape))
+        if (!spellings || !may_rename(spellings))
             continue;
         for (uint64_t at = lex->span.from; at < lex->span.to; at++)
             if (*window_at(&lex->in, at) == '.')
@@ -171,11 +186,10 @@ Patches repair_plan(Scope *scope, Source *source)
     if (needs_repair(reading, source)) {
         open_lexer(&r, reading, source);
         r.lex.non_ascii = (Watcher){patch_comment, &r};
-        for (int previous_kind = TOKEN_END; lex_begin(&r.lex) != TOKEN_END;
-             previous_kind = r.lex.kind)
-            survey_token(&r, previous_kind);
+        while (lex_begin(&r.lex) != TOKEN_END)
+            read_token(&r);
     }
-    if (r.dotted) {
+    if (r.any_dotted) {
         open_lexer(&r, reading, source);
         patch_dots(&r);
     }

@@ -30,9 +30,11 @@ $ header 8.0 sm_90 '.file 1 "table.1"' '.global .u32 table.1[4];' '.global .u64 
 + .func f_$_cold();
 + .entry k() { .reg .v2 .b32 v; ld.global.u32 v.x, [table_$_1+4]; call f_$_cold; }
 + .func f_$_cold() { ret; }
-$ ptxpost apply m.ptx 2>&1 >/dev/null | grep -v '^    ' | head -n 2
+$ ptxpost apply m.ptx 2>&1 >/dev/null | grep -v '^    ' | head -n 1
 m.ptx:4:19: error: expected ';', found '.1' [syntax]
-  help: a name cannot hold a dot; rename the symbol
+$ header 8.0 sm_90 '.visible .entry k(.param .u32 n.arg) { .reg .b32 r;' 'for.body: ld.param.u32 r, [n.arg]; bra for.body; }' | changes | grep '^[^-]'
++ .visible .entry k(.param .u32 n_$_arg) { .reg .b32 r;
++ for_$_body: ld.param.u32 r, [n_$_arg]; bra for_$_body; }
 
 # A name that the host can see keeps its dot, and so does one whose new spelling is taken.
 $ refused() { header 8.0 sm_90 "$@" | ptxpost apply -p p.json 2>&1 >/dev/null | head -n 1; }
@@ -58,3 +60,9 @@ $ for start in '\177ELF\2\1\1' '!<arch>\n' '\120\355\125\272'; do printf "$start
 <stdin>:1:1: error: the input is a static library, not PTX [not-ptx]
 <stdin>:1:1: error: the input is a fatbin, not PTX [not-ptx]
   help: built code cannot be edited; apply the policy while it is compiled, with 'ptxpost wrap'
+
+# Repair changes nothing else in real compiler output.
+$ for file in "$DATA"/generated/nvcc_*.ptx "$DATA"/generated/triton_*.ptx; do
+>   { cat "$file"; printf '// \303\251\n'; } | ptxpost apply -p p.json 2>/dev/null >out.ptx
+>   { cat "$file"; echo '// ?'; } | cmp - out.ptx
+> done

@@ -81,7 +81,7 @@ $ module '.minnctapersm 1' '.maxntid 32' | quiet
 $ registers() { header 8.0 sm_90a '.entry k() .maxnreg 128 {' "setmaxnreg.$1.sync.aligned.u32 $2;" 'ret; }'; }
 $ registers inc 100 | lint
 4:33: error: kernel 'k': operand 1 of 'setmaxnreg.inc.sync.aligned.u32' must be a multiple of 8 from 24 to 256, but it is 100 [invalid-operand]
-  help: correct the operand, or convert it with cvt
+  help: correct the operand
 [1]
 $ registers dec 136 | lint
 4:1: error: kernel 'k': setmaxnreg.dec to 136 registers, but the kernel is capped at 128 [invalid-value]
@@ -108,6 +108,12 @@ $ header 8.1 sm_90 '.entry k(.param .b8 p[32765]) { ret; }' | lint
   help: pass a pointer to the data instead
 [1]
 $ header 8.1 sm_90 '.visible .global .u32 x = 1;' '.entry k(.param .b8 p[32764]) { ret; }' | quiet
+
+$ header 8.0 sm_90 '.global .u32 x[2] = {1, 2, 3};' | lint
+3:28: error: more than the 2 elements that the array has [invalid-initialiser]
+  help: remove those that are too many, or declare more
+[1]
+$ header 8.0 sm_90 '.global .u32 x[2] = {1, 2};' | quiet
 
 $ { module; kernel k; } | lint
 7:17: error: 'k' is already defined on line 3 [redefinition]
