@@ -28,10 +28,10 @@ typedef struct {
     Str choices;   /* slots, with "/" between them */
     Str condition; /* the pattern after "if"; empty if there is none */
     bool optional;
-} Place;
+} OperandPlace;
 
 /* Takes the next place from the front of `*operands`. Returns false at the end. */
-bool place_next(Str *operands, Place *place);
+bool place_next(Str *operands, OperandPlace *place);
 
 typedef enum {
     SLOT_SOURCE,

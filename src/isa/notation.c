@@ -73,7 +73,7 @@ static const char *place_end(const char *p, const char *end)
 }
 
 /* place := [","] choices | "{," choices [" if " pattern] "}" */
-bool place_next(Str *operands, Place *place)
+bool place_next(Str *operands, OperandPlace *place)
 {
     const char *p = operands->ptr, *end = p + operands->len;
     while (p < end && (*p == ' ' || *p == ','))
@@ -82,7 +82,7 @@ bool place_next(Str *operands, Place *place)
         return false;
     bool optional = p[0] == '{' && p[1] == ',';
     const char *stop = optional ? closer_of(p) : place_end(p, end);
-    *place = (Place){between(p, stop), .optional = optional};
+    *place = (OperandPlace){between(p, stop), .optional = optional};
     *operands = between(stop + optional, end);
     if (!optional)
         return true;

@@ -152,7 +152,7 @@ static void put_places(Buf *out, const Form *form, Str places)
 {
     bool first = true;
     Slot slot;
-    for (Place place; place_next(&places, &place) && slot_next(&place.choices, &slot);) {
+    for (OperandPlace place; place_next(&places, &place) && slot_next(&place.choices, &slot);) {
         if (place.condition.len > 0 && !form_fits(form, place.condition))
             continue;
         bool optional = place.optional && !place.condition.len;

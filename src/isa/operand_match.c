@@ -124,10 +124,19 @@ static unsigned lanes_of(const Operand *operand)
     return selects_lane(operand) ? 1 : operand->decl->lanes;
 }
 
-/* ptxas reads name+offset as a constant of any size, of the class of the name's type. */
-static bool sum_fits(const Operand *sum, ValueType type)
+static bool is_fixed(const Slot *slot)
+{
+    return !is_ordinal(slot->type) && !str_is(slot->type, "wide");
+}
+
+/* Where the type is the instruction's, ptxas reads name+offset as a constant of any size. */
+static bool sum_fits(const Operand *sum, const Slot *slot, ValueType type)
 {
     ValueType held = value_type_of(sum->decl);
+    if (type.class == CLASS_PREDICATE)
+        return held.class == CLASS_PREDICATE;
+    if (sum->kind == OPERAND_REGISTER && type.class == CLASS_INTEGER && is_fixed(slot))
+        return value_type_fits(held, type, slot->wider);
     if (sum->kind == OPERAND_VARIABLE)
         return type.class == CLASS_BITS || type.class == CLASS_INTEGER;
     return held.class == CLASS_BITS || type.class == CLASS_BITS || held.class == type.class ||
@@ -173,7 +182,7 @@ static bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueTyp
     if (operand->has_offset && operand->decl) {
         if (slot->symbol && operand->kind == OPERAND_VARIABLE)
             return symbol_fits(m, operand->decl, operand, type);
-        fits = source && sum_fits(operand, type);
+        fits = source && sum_fits(operand, slot, type);
     } else if (operand->kind == OPERAND_REGISTER) {
         if (!slot->decorated && is_decorated(operand, slot, type))
             return misfit(m, MISFIT_SELECTOR, operand);
@@ -306,7 +315,7 @@ static bool address_fits(Matcher *m, Str space, const Operand *base)
 static bool element_address_fits(Matcher *m, const Slot *brackets, const Operand *element)
 {
     Str places = brackets->name;
-    Place place;
+    OperandPlace place;
     Slot base;
     if (!place_next(&places, &place) || places.len > 0 || !slot_next(&place.choices, &base))
         return misfit(m, MISFIT_KIND, element);
@@ -395,7 +404,7 @@ static bool choices_fit(Matcher *m, Str choices, Operand *operand)
     return false;
 }
 
-static bool is_required(const Form *form, const Place *place)
+static bool is_required(const Form *form, const OperandPlace *place)
 {
     return !place->optional || (place->condition.len > 0 && form_fits(form, place->condition));
 }
@@ -403,7 +412,7 @@ static bool is_required(const Form *form, const Place *place)
 Arity arity_of(const Form *form, Str places)
 {
     Arity arity = {0, 0};
-    for (Place place; place_next(&places, &place);) {
+    for (OperandPlace place; place_next(&places, &place);) {
         bool required = is_required(form, &place);
         arity.least += required;
         arity.most += required || !place.condition.len;
@@ -427,7 +436,7 @@ static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next)
         m->wanted = places;
         return next == 0 && misfit(m, MISFIT_COUNT, holder);
     }
-    for (Place place; next < count && place_next(&places, &place);) {
+    for (OperandPlace place; next < count && place_next(&places, &place);) {
         bool required = is_required(form, &place);
         if (!required && place.condition.len > 0)
             continue;
