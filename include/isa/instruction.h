@@ -23,9 +23,6 @@ typedef struct {
 
 Need instruction_need(Str text, const Target *target);
 
-/* Whether the number or kind of operands decides what `opcode` (with modifiers) needs. */
-bool instruction_wants_shape(Str opcode);
-
 /*
  * Whether `form` fits `pattern`: words that must all hold, separated by spaces. The first word
  * names the opcode, the others a modifier, in any position. "a|b" is either, "!a" is "not a",

@@ -32,7 +32,7 @@ typedef struct {
 } InstructionVerdict;
 
 /*
- * The verdict depends only on the mnemonic, the context, whether there is a guard, and the operands' kinds, selectors, signs
+ * The verdict depends only on the mnemonic, the context, and the operands' kinds, selectors, signs
  * and `decl`s, the names of special registers, and those values for which it sets `value_matters`.
  * Other integers and offsets of up to nine digits are all alike to it. The same holds for
  * instruction_form. Only a fault allocates. The guard and the operands of `call` are not judged.

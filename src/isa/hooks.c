@@ -49,6 +49,8 @@ static bool check_width(Check *check)
 static bool check_parameter(Check *check, const Operand *address, bool store)
 {
     const Operand *variable = variable_in(address);
+    if (!variable && store && form_has(&check->form, "param::func"))
+        return fault_in_operand(check, address, "st.param::func needs a parameter's name");
     if (!variable || variable->decl->space != KW_PARAM)
         return true;
     const VarDecl *decl = variable->decl;
@@ -61,8 +63,6 @@ static bool check_parameter(Check *check, const Operand *address, bool store)
         why = "is a kernel's parameter, and not in .param::func";
     else if (is_call_argument(decl) && form_has(&check->form, "param::entry"))
         why = "is a call's parameter, and not in .param::entry";
-    else if (is_call_argument(decl) && check->instruction->guard)
-        why = "is a call's parameter, so this instruction cannot have a guard";
     return !why || fault_in_operand(check, variable, "'%.*s' %s", STR_ARG(variable->name), why);
 }
 
@@ -89,6 +89,11 @@ bool check_store(Check *check)
 {
     return form_has(&check->form, "bulk") ||
            (check_width(check) && check_parameter(check, check->instruction->operands, true));
+}
+
+bool check_prefetch(Check *check)
+{
+    return !form_has(&check->form, "tensormap") || check_generic_address(check);
 }
 
 bool check_alloca(Check *check)

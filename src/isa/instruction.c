@@ -73,9 +73,3 @@ Need instruction_need(Str text, const Target *target)
             gate_apply(gate, target, &need);
     return need;
 }
-
-bool instruction_wants_shape(Str text)
-{
-    (void)text;
-    return false;
-}

@@ -14,6 +14,7 @@ enum { ADDRESS_BITS_MAX = 64, PROGRESS_PER_OPERAND = 1024 };
 
 static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next);
 static bool choices_fit(Matcher *m, Str choices, Operand *operand);
+static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueType type);
 
 static bool misfit(Matcher *m, MisfitKind kind, const Operand *operand)
 {
@@ -176,6 +177,23 @@ static bool is_decorated(const Operand *operand, const Slot *slot, ValueType typ
            (operand->selector.len > 0 && !selects_lane(operand));
 }
 
+/* Where the type is the instruction's, ptxas takes .f16x2 for an integer or even a predicate. */
+static bool register_fits(const VarDecl *decl, const Slot *slot, ValueType type)
+{
+    if (decl->type == KW_F16X2 && !is_fixed(slot)) {
+        bool has_room = type.bits == 32 || (slot->wider && type.bits < 32);
+        if (type.class == CLASS_PREDICATE || (type.class == CLASS_INTEGER && has_room))
+            return true;
+    }
+    return value_type_fits(value_type_of(decl), type, slot->wider);
+}
+
+/* For a .bf16 operand, ptxas 13.0 does not notice a vector. */
+static bool passes_vectors(const Matcher *m, ValueType type)
+{
+    return type.class == CLASS_PACKED && form_has(&m->check->form, "bf16*");
+}
+
 static bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
 {
     bool source = slot->kind == SLOT_SOURCE, fits = false;
@@ -186,8 +204,10 @@ static bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueTyp
     } else if (operand->kind == OPERAND_REGISTER) {
         if (!slot->decorated && is_decorated(operand, slot, type))
             return misfit(m, MISFIT_SELECTOR, operand);
-        fits = lanes_of(operand) == 1 &&
-               value_type_fits(value_type_of(operand->decl), type, slot->wider);
+        fits = (lanes_of(operand) == 1 || passes_vectors(m, type)) &&
+               register_fits(operand->decl, slot, type);
+    } else if (operand->kind == OPERAND_VECTOR && passes_vectors(m, type)) {
+        return elements_fit(m, slot, operand, type);
     } else if (is_literal(operand)) {
         if (source && literal_fits(operand, type))
             return value_fits(m, slot, operand);
@@ -200,9 +220,15 @@ static bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueTyp
     } else if (operand->kind == OPERAND_ELEMENT && slot->symbol && operand->items->decl) {
         return symbol_fits(m, operand->items->decl, operand, type);
     } else if (operand->kind == OPERAND_FUNCTION || operand->kind == OPERAND_KERNEL) {
-        fits = source;
+        fits = source && (!is_fixed(slot) || type.class == CLASS_BITS);
     }
     return fits || misfit(m, MISFIT_KIND, operand);
+}
+
+static bool selects_bytes(const Operand *operand)
+{
+    Str selector = operand->selector;
+    return selector.len > 1 && is_digit(selector.ptr[1]) && decl_size(operand->decl) == 4;
 }
 
 /* In braces ptxas takes any scalar that has a type: a variable, a special register. */
@@ -213,7 +239,8 @@ static bool may_be_element(const Operand *item, const Slot *slot)
     if (is_literal(item))
         return slot->kind == SLOT_SOURCE || slot->kind == SLOT_CONSTANT;
     return item->decl && slot->kind != SLOT_CONSTANT && !item->has_offset && !item->negated &&
-           !item->inverted && !item->decl->array && lanes_of(item) == 1;
+           !item->inverted && !item->decl->array && lanes_of(item) == 1 &&
+           (!item->selector.len || selects_lane(item) || selects_bytes(item));
 }
 
 /* A literal has no size of its own, and a predicate counts as a 32-bit integer. */
@@ -222,7 +249,7 @@ static ValueType element_type(const Operand *item)
     if (is_literal(item))
         return (ValueType){item->kind == OPERAND_INTEGER ? CLASS_INTEGER : CLASS_FLOAT, 0};
     ValueType type = value_type_of(item->decl);
-    if (item->kind == OPERAND_SPECIAL)
+    if (item->kind == OPERAND_SPECIAL && type.class != CLASS_PREDICATE)
         type.class = CLASS_BITS;
     return type.class == CLASS_PREDICATE ? (ValueType){CLASS_PREDICATE, 32} : type;
 }
@@ -260,6 +287,8 @@ static bool unify_elements(Matcher *m, const Slot *slot, Operand *vector, ValueT
 static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueType type)
 {
     ValueType common;
+    if (vector->count == 0)
+        return misfit(m, MISFIT_KIND, vector);
     if (!unify_elements(m, slot, vector, &common))
         return false;
     if (common.bits == 0)
@@ -267,6 +296,8 @@ static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueTyp
                misfit(m, MISFIT_KIND, vector);
     /* Integer registers pass for floats of their size, though only in a vector. */
     bool integers = common.class == CLASS_INTEGER || common.class == CLASS_PREDICATE;
+    if (common.class == CLASS_HALF && common.bits == 32 && type.class == CLASS_INTEGER)
+        common.class = CLASS_INTEGER;
     if (integers && common.bits == type.bits)
         return true;
     return value_type_fits(common, type, slot->wider) || misfit(m, MISFIT_KIND, vector);
@@ -275,7 +306,7 @@ static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueTyp
 static bool vector_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
 {
     unsigned length = slot_length(&m->check->form, slot);
-    if (operand->kind == OPERAND_VECTOR && operand->count > 0) {
+    if (operand->kind == OPERAND_VECTOR) {
         bool right_length = length == ANY_LENGTH || operand->count == (length ? length : 1);
         return right_length ? elements_fit(m, slot, operand, type)
                             : misfit(m, MISFIT_KIND, operand);
@@ -371,8 +402,17 @@ static bool body_fits(Matcher *m, const Slot *slot, Operand *operand)
                             : scalar_fits(m, slot, operand, type);
 }
 
+/* ptxas reads a first operand of "x|_" as "x". */
+static bool has_idle_partner(const Operand *operand)
+{
+    return operand->kind == OPERAND_PAIR && operand->items[1].kind == OPERAND_SINK &&
+           operand->items[0].kind < OPERAND_INTEGER;
+}
+
 static bool slot_fits(Matcher *m, const Slot *slot, Operand *operand)
 {
+    if (m->index == 0 && has_idle_partner(operand) && (!slot->partner.len || slot->partner_optional))
+        return body_fits(m, slot, operand->items);
     if (slot->partner.len == 0 || (slot->partner_optional && operand->kind != OPERAND_PAIR))
         return body_fits(m, slot, operand);
     if (operand->kind != OPERAND_PAIR || operand->count != 2)

@@ -65,8 +65,6 @@ ValueType value_type_of(const VarDecl *decl)
 
 bool value_type_fits(ValueType held, ValueType wanted, bool may_be_wider)
 {
-    /* ptxas also takes an .f16x2 register for an integer. */
-    bool half_pair = held.class == CLASS_HALF && held.bits == 32;
     if (held.class == CLASS_PREDICATE || wanted.class == CLASS_PREDICATE)
         return held.class == wanted.class;
     if (held.class == CLASS_OPAQUE || held.bits < wanted.bits)
@@ -76,6 +74,6 @@ bool value_type_fits(ValueType held, ValueType wanted, bool may_be_wider)
     if (held.class == CLASS_BITS || wanted.class == CLASS_BITS)
         return true;
     if (wanted.class == CLASS_INTEGER)
-        return held.class == CLASS_INTEGER || half_pair;
+        return held.class == CLASS_INTEGER;
     return held.class == wanted.class && held.bits == wanted.bits;
 }

@@ -84,7 +84,7 @@ static bool check_signs(Check *check)
 bool check_video(Check *check)
 {
     Str opcode = check->form.opcode;
-    if (form_has(&check->form, "lo|ls|hi|hs s32.s32"))
+    if (form_has(&check->form, "lo|ls|hi|hs") && str_is(nth_type(&check->form, 1), "s32"))
         return fault_in_modifier(check, form_find(&check->form, STR("lo|ls|hi|hs")),
                                  "this comparison is only for unsigned types");
     char last = opcode.ptr[opcode.len - 1];

@@ -128,7 +128,7 @@ static const Operand *find_short_address(const Instruction *instruction)
         if (address->kind == OPERAND_ADDRESS && base->kind == OPERAND_REGISTER &&
             decl_size(base->decl) == 4 &&
             instruction_matches(
-                "ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const !param*",
+                "ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const !param* !async",
                 instruction->mnemonic))
             return base;
     }

@@ -20,7 +20,7 @@ static void put_prelude(Buf *out, const Target *target, Version version)
     buf_puts(out, " .global .b32 table[8]; .shared .b32 buffer;\n"
                   ".entry k { .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
                   ".reg .b128 q; .reg .u16 u16; .reg .u32 u32; .reg .u64 u64; .reg .f16 f16; "
-                  ".reg .f32 f32; .reg .f64 f64; .reg .v2 .b32 pair; .param .b32 argument; "
+                  ".reg .f16x2 f16x2; .reg .f32 f32; .reg .f64 f64; .reg .v2 .b32 pair; .param .b32 argument; "
                   "start: places: .branchtargets start;\n");
 }
 
@@ -102,7 +102,7 @@ static Ending assemble(const Trial *trial, size_t from, size_t to)
 static void note_message(Trial *trial, const char *message, size_t from, size_t *to)
 {
     const char *place = strstr(message, ", line ");
-    if (!place)
+    if (!place || !strstr(message, trial->module))
         return;
     char *severity;
     size_t line = strtoul(place + strlen(", line "), &severity, 10);
@@ -122,13 +122,18 @@ static void note_message(Trial *trial, const char *message, size_t from, size_t 
         *to = index + 1;
 }
 
-/* Returns where the replies end. A probe on which ptxas crashes is found by halving. */
+static bool broke_down(Ending ending)
+{
+    return ending.signal || str_find(ending.output, "<builtin>");
+}
+
+/* Returns where the replies end. A probe on which ptxas breaks down is found by halving. */
 static size_t ask(Trial *trial, size_t from, size_t to)
 {
     Ending ending = assemble(trial, from, to);
-    if (ending.signal && to - from > 1)
+    if (broke_down(ending) && to - from > 1)
         return ask(trial, from, from + (to - from) / 2);
-    if (ending.signal)
+    if (broke_down(ending))
         trial->questions.at[from].reply = REFUSED;
     while (ending.output.len)
         note_message(trial, copy_str(trial->scope, str_cut(&ending.output, '\n')), from, &to);

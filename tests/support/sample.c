@@ -230,8 +230,8 @@ static Str pick_token(uint64_t *seed, const char *operands)
 static const char *change_operand(Scope *scope, const char *text, uint64_t *seed)
 {
     Str other = pick(seed,
-                     STR("p c h r d q u16 u32 u64 f16 f32 f64 pair pair.x r.b0 0 3 300 -1 1.5 "
-                         "0f3F800000 %tid.x %clock64 table buffer argument start r+4 !p"),
+                     STR("p c h r d q u16 u32 u64 f16 f16x2 f32 f64 pair r.b0 0 3 300 -1 1.5 "
+                         "0f3F800000 %tid.x %clock64 table buffer argument start !p k"),
                      ' ');
     const char *operands = text + strcspn(text, " "), *comma = strrchr(text, ',');
     Str end = str_after(str_of(text), strlen(text)), token = pick_token(seed, operands);
