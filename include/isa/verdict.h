@@ -39,6 +39,8 @@ typedef struct {
  */
 InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
                                      const CheckContext *context);
+/* Whether any opcode has `word`, such as ".uni", as a modifier. Slow: it reads the whole table. */
+bool modifier_exists(Str word);
 /* Appends the form, as instruction.h describes it, of an instruction that has been checked. */
 void instruction_form(const Instruction *instruction, const InstructionVerdict *verdict, Buf *out);
 

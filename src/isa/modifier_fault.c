@@ -72,6 +72,20 @@ static Str all_modifiers(Check *check)
     return buf_str(&set);
 }
 
+bool modifier_exists(Str word)
+{
+    Str row;
+    for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++) {
+        for (const char *rows = opcode->rows; row_next(&rows, &row);) {
+            GroupReader reader = groups_of(row);
+            for (Group group; group_next(&reader, &group);)
+                if (!group.leading && str_starts(word, ".") && lists(group.words, str_after(word, 1)))
+                    return true;
+        }
+    }
+    return false;
+}
+
 /* The same letters with two neighbours swapped: "rpc" for "rcp". */
 static bool is_transposed(Str a, Str b)
 {

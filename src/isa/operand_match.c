@@ -105,8 +105,10 @@ static bool value_fits(Matcher *m, const Slot *slot, Operand *operand)
     if (slot->values.len == 0 || operand->kind != OPERAND_INTEGER)
         return true;
     operand->value_matters = true;
-    /* ptxas looks at the low 32 bits. */
+    /* ptxas looks at the low 32 bits, except that to it no multiple of 2^32 is too small. */
     int64_t value = (int32_t)(uint32_t)operand->value;
+    if (value == 0 && operand->value != 0)
+        return true;
     Range range;
     for (Str rest = slot->values; range_next(&rest, &range);)
         if (value >= range.low && value <= range.high && (value - range.low) % range.step == 0)
@@ -182,7 +184,8 @@ static bool register_fits(const VarDecl *decl, const Slot *slot, ValueType type)
 {
     if (decl->type == KW_F16X2 && !is_fixed(slot)) {
         bool has_room = type.bits == 32 || (slot->wider && type.bits < 32);
-        if (type.class == CLASS_PREDICATE || (type.class == CLASS_INTEGER && has_room))
+        bool integer = type.class == CLASS_INTEGER || type.class == CLASS_PACKED;
+        if (type.class == CLASS_PREDICATE || (integer && has_room))
             return true;
     }
     return value_type_fits(value_type_of(decl), type, slot->wider);
@@ -220,7 +223,7 @@ static bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueTyp
     } else if (operand->kind == OPERAND_ELEMENT && slot->symbol && operand->items->decl) {
         return symbol_fits(m, operand->items->decl, operand, type);
     } else if (operand->kind == OPERAND_FUNCTION || operand->kind == OPERAND_KERNEL) {
-        fits = source && (!is_fixed(slot) || type.class == CLASS_BITS);
+        fits = source && type.class != CLASS_PACKED && (!is_fixed(slot) || type.class == CLASS_BITS);
     }
     return fits || misfit(m, MISFIT_KIND, operand);
 }

@@ -126,7 +126,7 @@ InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
     check.opcode = str_starts(check.form.opcode, "%") ? NULL : opcode_find(check.form.opcode);
     if (!check.opcode)
         explain_opcode(&check);
-    else if (*check.opcode->rows && fits_a_row(&check) && check.opcode->hook)
+    else if (fits_a_row(&check) && check.opcode->hook)
         check.opcode->hook(&check);
     return check.verdict;
 }

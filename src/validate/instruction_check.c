@@ -114,9 +114,6 @@ static bool note_names(Validator *v, const Window *in, const Operand *operands, 
         settled &= note_names(v, in, operand->items, operand->count);
         if (operand->kind == OPERAND_SPECIAL)
             settled &= uses_note(&v->uses, (Use){USE_FORM, operand->name}, in, at);
-        if (operand->kind == OPERAND_KERNEL)
-            settled &= uses_note(
-                &v->uses, (Use){USE_FEATURE, .feature = &syntaxes[SYNTAX_KERNEL_ADDRESS]}, in, at);
     }
     return settled;
 }
@@ -128,7 +125,7 @@ static const Operand *find_short_address(const Instruction *instruction)
         if (address->kind == OPERAND_ADDRESS && base->kind == OPERAND_REGISTER &&
             decl_size(base->decl) == 4 &&
             instruction_matches(
-                "ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const !param* !async",
+                "ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const !param* !async|bulk|tensormap",
                 instruction->mnemonic))
             return base;
     }
@@ -179,6 +176,9 @@ static Answer accept(Validator *v, const Window *in, const Instruction *instruct
                               instruction->mnemonic_span.from);
     reusable &= note_names(v, in, instruction->guard, instruction->guard != NULL);
     reusable &= note_names(v, in, instruction->operands, instruction->count);
+    if (has_opcode(instruction, "mov") && instruction->operands[1].kind == OPERAND_KERNEL)
+        reusable &= uses_note(&v->uses, (Use){USE_FEATURE, .feature = &syntaxes[SYNTAX_KERNEL_ADDRESS]},
+                              in, instruction->operands[1].name_span.from);
     reusable &= check_address_size(v, in, instruction);
     if (has_opcode(instruction, "setmaxnreg") && instruction->count == 1) {
         validate_setmaxnreg(v, in, instruction);

@@ -1,12 +1,9 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <stdlib.h>
+#include "support/support.h"
 
 #include "isa/gate.h"
+#include "support/probe.h"
+
+#include <stdlib.h>
 
 enum { ABSENT = 1000 };
 
@@ -48,8 +45,8 @@ static void patterns_take_whole_words(void **state)
     assert_false(matches("add f16", "add.f16x2"));
     assert_false(matches("add", "atom.add.u32"));
     assert_false(matches("add add", "add.u32"));
-    assert_true(matches("min f32", "min.f32 rrr"));
-    assert_false(matches("min rrr", "min.f32 rrr"));
+    assert_true(matches("min f32", "min.f32 @third"));
+    assert_false(matches("min third", "min.f32 @third"));
 }
 
 static void a_dotted_word_keeps_its_order(void **state)
@@ -103,34 +100,6 @@ static void removal_can_depend_on_the_target(void **state)
     assert_null(need("shfl.sync.up.b32", "sm_70").advice);
 }
 
-static void operands_count_only_where_they_decide(void **state)
-{
-    (void)state;
-    static const char *const hot[] = {"ld.global.f32", "st.shared.u32", "mov.b32", "add.s32",
-                                      "fma.rn.f32",    "bar.sync",      "min.s32", "nonesuch"};
-    for (size_t i = 0; i < COUNT(hot); i++)
-        assert_false(instruction_wants_shape(str_of(hot[i])));
-    assert_true(instruction_wants_shape(STR("min.f32")));
-    assert_int_equal(since("min.f32 rrr", "sm_100"), 0);
-    assert_int_equal(since("min.f32 rrri", "sm_100"), 88);
-    assert_int_equal(since("mbarrier.arrive.shared.b64 r[", "sm_80"), 70);
-    assert_int_equal(since("mbarrier.arrive.shared.b64 _[", "sm_80"), 71);
-    assert_int_equal(since("mbarrier.arrive.shared.b64 _[i", "sm_80"), ABSENT);
-}
-
-static void an_unlisted_modifier_is_unknown_but_keeps_the_other_gates(void **state)
-{
-    (void)state;
-    assert_false(need("nonesuch.b32", "sm_90").known);
-    assert_true(need("nonesuch.b32", "sm_90").on_target);
-    assert_false(need("add.global.s32", "sm_90").known);
-    assert_false(need("add.s3", "sm_90").known);
-    assert_false(need("add..s32", "sm_90").known);
-    assert_false(instruction_need(STR("add.s32\0x"), &targets[0]).known);
-    assert_false(need("elect.sync.nonesuch", "sm_80").known);
-    assert_false(need("elect.sync.nonesuch", "sm_80").on_target);
-}
-
 static void only_special_registers_are_known(void **state)
 {
     (void)state;
@@ -146,7 +115,7 @@ static void only_special_registers_are_known(void **state)
     }
 }
 
-static void rows_from_the_manual_apply(void **state)
+static void the_newest_instructions_have_their_gates(void **state)
 {
     (void)state;
     assert_int_equal(since("clmad.lo.u64", "sm_80"), 93);
@@ -161,13 +130,12 @@ static void rows_from_the_manual_apply(void **state)
 static void forms_need_no_terminator(void **state)
 {
     (void)state;
-    Str whole = STR("mbarrier.arrive.shared.b64 _[i");
+    Str whole = STR("mbarrier.arrive.shared.b64 @sink");
     for (size_t len = 1; len <= whole.len; len++) {
         char *copy = malloc(len);
         assert_non_null(copy);
         Str form = {memcpy(copy, whole.ptr, len), len};
         assert_int_equal(instruction_need(form, &targets[0]).on_target, len < strlen("mbarrier"));
-        assert_int_equal(instruction_wants_shape(form), len >= strlen("mbarrier.arrive"));
         assert_int_equal(instruction_matches("mbarrier sh*", form),
                          len >= strlen("mbarrier.arrive.sh"));
         free(copy);
@@ -175,55 +143,75 @@ static void forms_need_no_terminator(void **state)
     assert_false(instruction_need((Str){0}, &targets[0]).known);
 }
 
-static void a_huge_modifier_is_unknown(void **state)
+static Version since_with_operands(Scope *scope, const char *text, const char *target)
 {
-    (void)state;
-    static char form[100000] = "cvt.";
-    memset(form + strlen("cvt."), 0xff, sizeof form - strlen("cvt."));
-    assert_false(instruction_need((Str){form, sizeof form}, &targets[0]).known);
+    Probe probe = probe_read(scope, text);
+    assert_null(probe.fault);
+    return since(probe.form.ptr, target);
 }
 
-static void the_table_is_in_order(void **state)
+TEST(operands_count_only_where_they_decide)
+{
+    assert_string_equal(probe_read(scope, "min.f32 r, r, 1.0").form.ptr, "min.f32");
+    assert_int_equal(since_with_operands(scope, "min.f32 r, r, r, r", "sm_100"), 88);
+    assert_int_equal(since_with_operands(scope, "mbarrier.arrive.b64 d, [d]", "sm_80"), 70);
+    assert_int_equal(since_with_operands(scope, "mbarrier.arrive.b64 _, [d]", "sm_80"), 71);
+    assert_int_equal(since_with_operands(scope, "mbarrier.arrive.b64 _, [d], 2", "sm_80"), ABSENT);
+    assert_int_equal(since_with_operands(scope, "st.bulk [d], d, 0", "sm_100"), 86);
+    assert_int_equal(since_with_operands(scope, "st.bulk [d], r, 0", "sm_100"), 90);
+    assert_int_equal(since_with_operands(scope, "ld.u32 r, [d].unified", "sm_90"), 80);
+}
+
+TEST(a_fault_is_pointed_at_and_named)
+{
+    /* The instruction, its text from the fault on, and parts of the message and the help. */
+    static const char *const cases[][4] = {
+        {"rpc.rn.f32 r, r", "rpc.rn.f32 r, r", "unknown opcode 'rpc'", "'rcp'"},
+        {"addd.s32 r, r, r", "addd.s32 r, r, r", "unknown opcode", "'add'"},
+        {"ld.gloabl.u32 r, [d]", "gloabl.u32 r, [d]", "no modifier '.gloabl'", "'.global'"},
+        {"fma.f32 r, r, r, r", "fma.f32 r, r, r, r", "needs a rounding modifier", "add .rn"},
+        {"cvt.s32.f32 r, r", "cvt.s32.f32 r, r", "needs a rounding modifier", ".rzi"},
+        {"add.rn.rz.f32 r, r, r", "rz.f32 r, r, r", "'.rz' conflicts with '.rn'"},
+        {"ld.shared.L2::64B.u32 r, [d]", "L2::64B.u32 r, [d]", "conflicts with '.shared'"},
+        {"add.s32 r, f32, r", "f32, r", "a 32-bit integer register or an integer, but 'f32' is a"},
+        {"add.s32 r, r, r, r", "r", "takes 3 operands, but has 4", "d, a, b"},
+        {"ld.shared.u32 r, [table]", "table]", "'table' is in .global"},
+        {"bar.sync 16", "16", "from 0 to 15"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        Probe probe = probe_read(scope, cases[i][0]);
+        assert_non_null(probe.fault);
+        assert_string_equal(probe.text + probe.fault_at, cases[i][1]);
+        if (!strstr(probe.fault, cases[i][2]) || (cases[i][3] && !strstr(probe.help, cases[i][3])))
+            fail("%s: %s; %s", probe.text, probe.fault, probe.help);
+    }
+}
+
+TEST(too_many_modifiers_are_a_fault)
+{
+    Buf text = {.scope = scope};
+    buf_puts(&text, "add.s32");
+    for (int i = 0; i < 2 * FORM_WORDS_MAX; i++)
+        buf_puts(&text, ".rank");
+    buf_puts(&text, ".nonesuch r, r, r");
+    assert_non_null(probe_read(scope, buf_text(&text)).fault);
+}
+
+static void the_table_is_well_formed(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < opcode_count; i++) {
-        assert_true(i == 0 || strcmp(opcodes[i - 1].name, opcodes[i].name) < 0);
-        assert_ptr_equal(opcode_find(str_of(opcodes[i].name)), &opcodes[i]);
-        for (const Gate *gate = opcodes[i].gates; gate->pattern; gate++) {
-            assert_true(version_exists(gate->version));
-            assert_true(!gate->shape || gate == opcodes[i].gates || gate[-1].shape);
+    for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++) {
+        assert_ptr_equal(opcode_find(str_of(opcode->name)), opcode);
+        assert_true(*opcode->rows || opcode->name[0] == '%');
+        for (const Gate *gate = opcode->gates; gate->kind != GATE_END; gate++) {
+            assert_true(gate->kind < GATE_NEEDS || version_exists(gate->version));
+            assert_true(gate->kind != GATE_NEVER || gate == opcode->gates ||
+                        gate[-1].kind == GATE_NEVER);
+            assert_int_equal(gate->pattern[sizeof gate->pattern - 1], 0);
+            assert_int_equal(gate->targets[sizeof gate->targets - 1], 0);
         }
     }
-}
-
-/* No probe would notice a mistyped modifier in a row from the manual. */
-static void check_spelling(const Opcode *opcode, Str name)
-{
-    bool open = str_ends(name, "*");
-    char word[64] = " ";
-    assert_true(name.len + 2 < sizeof word);
-    memcpy(word + 1, name.ptr, name.len);
-    word[open ? name.len : name.len + 1] = open ? '\0' : ' ';
-    if (!strstr(opcode->modifiers, word))
-        fail_msg("%s does not list \"%.*s\"", opcode->name, STR_ARG(name));
-}
-
-static void check_pattern(const Opcode *opcode, const char *pattern)
-{
-    while (*(pattern += strspn(pattern, " |!."))) {
-        size_t len = strcspn(pattern, " |.");
-        check_spelling(opcode, (Str){pattern, len});
-        pattern += len;
-    }
-}
-
-static void rows_from_the_manual_name_listed_modifiers(void **state)
-{
-    (void)state;
-    for (size_t i = 0; i < opcode_count; i++)
-        for (const Gate *gate = opcodes[i].gates; gate->pattern; gate++)
-            if (gate->manual_only)
-                check_pattern(&opcodes[i], gate->pattern);
+    assert_true(modifier_exists(STR(".uni")) && !modifier_exists(STR(".debug_info")));
 }
 
 int main(void)
@@ -236,14 +224,13 @@ int main(void)
         cmocka_unit_test(a_version_can_depend_on_the_target),
         cmocka_unit_test(suffixed_targets_are_sets),
         cmocka_unit_test(removal_can_depend_on_the_target),
-        cmocka_unit_test(operands_count_only_where_they_decide),
-        cmocka_unit_test(an_unlisted_modifier_is_unknown_but_keeps_the_other_gates),
         cmocka_unit_test(only_special_registers_are_known),
-        cmocka_unit_test(rows_from_the_manual_apply),
+        cmocka_unit_test(the_newest_instructions_have_their_gates),
         cmocka_unit_test(forms_need_no_terminator),
-        cmocka_unit_test(a_huge_modifier_is_unknown),
-        cmocka_unit_test(the_table_is_in_order),
-        cmocka_unit_test(rows_from_the_manual_name_listed_modifiers),
+        cmocka_unit_test(operands_count_only_where_they_decide),
+        cmocka_unit_test(a_fault_is_pointed_at_and_named),
+        cmocka_unit_test(too_many_modifiers_are_a_fault),
+        cmocka_unit_test(the_table_is_well_formed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
