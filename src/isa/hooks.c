@@ -74,7 +74,6 @@ static bool check_unified(Check *check, const Operand *address)
         return fault_in_operand(check, address, "only '.unified' can follow an address");
     if (form_has(&check->form, "shared*|local|const|param*"))
         return fault_in_operand(check, address, "only a global address can be '.unified'");
-    add_trait(check, STR("@unified"));
     return true;
 }
 

@@ -61,12 +61,18 @@ void gate_apply(const Gate *gate, const Target *target, Need *need)
     }
 }
 
+static const Opcode *gates_holder(Str name)
+{
+    if (!str_starts(name, "%"))
+        return opcode_find(name);
+    return special_register(name) ? opcode_find(STR("%")) : NULL;
+}
+
 Need instruction_need(Str text, const Target *target)
 {
     Form form;
     form_split(&form, text);
-    bool special = special_register(form.opcode);
-    const Opcode *opcode = opcode_find(special ? STR("%") : form.opcode);
+    const Opcode *opcode = gates_holder(form.opcode);
     Need need = {.known = opcode, .on_target = true};
     for (const Gate *gate = opcode ? opcode->gates : NULL; gate && gate->kind != GATE_END; gate++)
         if (gate->kind >= GATE_NEEDS && form_has(&form, gate->pattern))

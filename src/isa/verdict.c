@@ -48,7 +48,7 @@ static bool has_conflict(Check *check)
 
 /* These opcodes count only the types that have a size. */
 #define SIZED_TYPES_ONLY \
-    "abs|add|atom|cos|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|sqrt|" \
+    "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|sqrt|" \
     "sub|tanh|wmma"
 
 static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)

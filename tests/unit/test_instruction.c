@@ -159,7 +159,6 @@ TEST(operands_count_only_where_they_decide)
     assert_int_equal(since_with_operands(scope, "mbarrier.arrive.b64 _, [d], 2", "sm_80"), ABSENT);
     assert_int_equal(since_with_operands(scope, "st.bulk [d], d, 0", "sm_100"), 86);
     assert_int_equal(since_with_operands(scope, "st.bulk [d], r, 0", "sm_100"), 90);
-    assert_int_equal(since_with_operands(scope, "ld.u32 r, [d].unified", "sm_90"), 80);
 }
 
 TEST(a_fault_is_pointed_at_and_named)
