@@ -41,14 +41,14 @@ void explain_modifiers(Check *check);
 void explain_conflict(Check *check, const Gate *gate);
 
 typedef enum {
-    MISFIT_COUNT,     /* of the operands, or of the items of `operand` */
-    MISFIT_KIND,      /* or type, or length */
-    MISFIT_VALUE,     /* a constant is out of range */
-    MISFIT_SELECTOR,  /* or a sign */
-    MISFIT_ELEMENT,   /* an item of a vector cannot be one */
-    MISFIT_MIXED,     /* an item of a vector is unlike the one before */
-    MISFIT_ABSOLUTE,  /* an address is only a number */
-    MISFIT_SPACE,     /* an address is in another state space */
+    MISFIT_COUNT,    /* of the operands, or of the items of `operand` */
+    MISFIT_KIND,     /* or type, or length */
+    MISFIT_VALUE,    /* a constant is out of range */
+    MISFIT_SELECTOR, /* or a sign */
+    MISFIT_ELEMENT,  /* an item of a vector cannot be one */
+    MISFIT_MIXED,    /* an item of a vector is unlike the one before */
+    MISFIT_ABSOLUTE, /* an address is only a number */
+    MISFIT_SPACE,    /* an address is in another state space */
 } MisfitKind;
 
 /* Why operands do not fit a row. Of several, the one that got furthest is the best to report. */

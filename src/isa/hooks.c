@@ -74,6 +74,10 @@ static bool check_unified(Check *check, const Operand *address)
         return fault_in_operand(check, address, "only '.unified' can follow an address");
     if (form_has(&check->form, "shared*|local|const|param*"))
         return fault_in_operand(check, address, "only a global address can be '.unified'");
+    const Operand *variable = variable_in(address);
+    if (variable && !variable->decl->unified)
+        return fault_in_operand(check, variable, "'%.*s' is not declared .unified",
+                                STR_ARG(variable->name));
     return true;
 }
 

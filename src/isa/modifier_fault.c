@@ -79,7 +79,8 @@ bool modifier_exists(Str word)
         for (const char *rows = opcode->rows; row_next(&rows, &row);) {
             GroupReader reader = groups_of(row);
             for (Group group; group_next(&reader, &group);)
-                if (!group.leading && str_starts(word, ".") && lists(group.words, str_after(word, 1)))
+                if (!group.leading && str_starts(word, ".") &&
+                    lists(group.words, str_after(word, 1)))
                     return true;
         }
     }
@@ -220,7 +221,8 @@ static void explain_missing(Check *check, Str wanted)
         fault_in_modifier(check, STR(""), "'%.*s' needs a rounding modifier", STR_ARG(mnemonic));
         check->verdict.help = format(check->scope, "add %s", list);
         if (lists(wanted, STR("rn")) && wanted.len > strlen("rn|"))
-            check->verdict.help = format(check->scope, "add .rn to round to nearest; it takes %s", list);
+            check->verdict.help =
+                format(check->scope, "add .rn to round to nearest; it takes %s", list);
     } else if (is_type(first)) {
         fault_in_modifier(check, STR(""), "'%.*s' needs %s type: %s", STR_ARG(mnemonic),
                           nth_type(&check->form, 0).len ? "another" : "a", list);
@@ -255,7 +257,8 @@ static void explain_extra(Check *check, const Difference *difference)
         fault_in_modifier(check, word, "'.%.*s' conflicts with '.%.*s'", STR_ARG(word),
                           STR_ARG(difference->rival));
     } else {
-        fault_in_modifier(check, word, "'%s' does not take %s'.%.*s'", mnemonic_without(check, word),
+        fault_in_modifier(check, word, "'%s' does not take %s'.%.*s'",
+                          mnemonic_without(check, word),
                           is_rounding(word) ? "the rounding modifier " : "", STR_ARG(word));
     }
 }

@@ -181,10 +181,10 @@ static void explain_count(Check *check, const Misfit *misfit, const char *subjec
         fault_in_operand(check, misfit->operand, "%s must hold %s item%s, but it has %zu", subject,
                          buf_text(&text), plural(arity.most), misfit->operand->count);
     else
-        fault_in_operand(check,
-                         instruction->count > arity.most ? &instruction->operands[arity.most] : NULL,
-                         "'%.*s' takes %s operand%s, but has %zu", STR_ARG(instruction->mnemonic),
-                         buf_text(&text), plural(arity.most), instruction->count);
+        fault_in_operand(
+            check, instruction->count > arity.most ? &instruction->operands[arity.most] : NULL,
+            "'%.*s' takes %s operand%s, but has %zu", STR_ARG(instruction->mnemonic),
+            buf_text(&text), plural(arity.most), instruction->count);
     text.len = 0;
     put_places(&text, &check->form, misfit->wanted);
     if (text.len > 0)
@@ -253,7 +253,8 @@ void explain_misfit(Check *check, const Misfit *misfit)
                          found(scope, operand));
         break;
     case MISFIT_ABSOLUTE:
-        fault_in_operand(check, operand, "%s needs a register or a variable in its address", subject);
+        fault_in_operand(check, operand, "%s needs a register or a variable in its address",
+                         subject);
         check->verdict.help = "only a .local address may be a plain number";
         break;
     case MISFIT_SPACE:

@@ -41,14 +41,16 @@ static bool has_conflict(Check *check)
 }
 
 /* ptxas reads these after any opcode, and never looks at them. */
-#define IGNORED_EVERYWHERE                                                                      \
-    "acc::f16|acc::f32|b2|b8x16|b6x16_p32|b4x16_p64|finite|"  \
-    "infinite|number|notanumber|normal|subnormal|box_dim|element_stride|elemtype|fill_mode|"    \
-    "global_address|global_dim|global_stride|interleave_layout|rank|swizzle_mode|swizzle_atomicity"
+#define IGNORED_EVERYWHERE                                                                   \
+    "acc::f16|acc::f32|b2|b8x16|b6x16_p32|b4x16_p64|finite|"                                 \
+    "infinite|number|notanumber|normal|subnormal|box_dim|element_stride|elemtype|fill_mode|" \
+    "global_address|global_dim|global_stride|interleave_layout|rank|swizzle_mode|swizzle_"   \
+    "atomicity"
 
 /* These opcodes count only the types that have a size. */
-#define SIZED_TYPES_ONLY \
-    "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|sqrt|" \
+#define SIZED_TYPES_ONLY                                                                       \
+    "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|" \
+    "sqrt|"                                                                                    \
     "sub|tanh|wmma"
 
 static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)

@@ -124,9 +124,9 @@ static const Operand *find_short_address(const Instruction *instruction)
         const Operand *address = &instruction->operands[i], *base = address->items;
         if (address->kind == OPERAND_ADDRESS && base->kind == OPERAND_REGISTER &&
             decl_size(base->decl) == 4 &&
-            instruction_matches(
-                "ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const !param* !async|bulk|tensormap",
-                instruction->mnemonic))
+            instruction_matches("ld|ldu|st|atom|red|prefetch|prefetchu !shared* !local !const "
+                                "!param* !async|bulk|tensormap",
+                                instruction->mnemonic))
             return base;
     }
     return NULL;
@@ -177,8 +177,9 @@ static Answer accept(Validator *v, const Window *in, const Instruction *instruct
     reusable &= note_names(v, in, instruction->guard, instruction->guard != NULL);
     reusable &= note_names(v, in, instruction->operands, instruction->count);
     if (has_opcode(instruction, "mov") && instruction->operands[1].kind == OPERAND_KERNEL)
-        reusable &= uses_note(&v->uses, (Use){USE_FEATURE, .feature = &syntaxes[SYNTAX_KERNEL_ADDRESS]},
-                              in, instruction->operands[1].name_span.from);
+        reusable &=
+            uses_note(&v->uses, (Use){USE_FEATURE, .feature = &syntaxes[SYNTAX_KERNEL_ADDRESS]}, in,
+                      instruction->operands[1].name_span.from);
     reusable &= check_address_size(v, in, instruction);
     if (has_opcode(instruction, "setmaxnreg") && instruction->count == 1) {
         validate_setmaxnreg(v, in, instruction);

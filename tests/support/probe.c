@@ -17,11 +17,14 @@ static void put_prelude(Buf *out, const Target *target, Version version)
                version < 23 ? "" : ".address_size 64");
     buf_puts(out, version < 15 ? ".tex .u32 texture;"
                                : ".global .texref texture; .global .surfref surface;");
-    buf_printf(out, " .global .b32 table[8]; .shared .b32 buffer;\n"
-                  ".entry k %s{ .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
-                  ".reg .b128 q; .reg .u16 u16; .reg .u32 u32; .reg .u64 u64; .reg .f16 f16; "
-                  ".reg .f16x2 f16x2; .reg .f32 f32; .reg .f64 f64; .reg .v2 .b32 pair; .param .b32 argument; "
-                  "start: places: .branchtargets start;\n", version < 94 ? "" : ".minperctamemory 16 ");
+    buf_printf(out,
+               " .global .b32 table[8]; .shared .b32 buffer;\n"
+               ".entry k %s{ .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
+               ".reg .b128 q; .reg .u16 u16; .reg .u32 u32; .reg .u64 u64; .reg .f16 f16; "
+               ".reg .f16x2 f16x2; .reg .f32 f32; .reg .f64 f64; .reg .v2 .b32 pair; .param .b32 "
+               "argument; "
+               "start: places: .branchtargets start;\n",
+               version < 94 ? "" : ".minperctamemory 16 ");
 }
 
 typedef struct {

@@ -96,8 +96,8 @@ static void put_choice(Sampler *s, Str choices, bool address)
 {
     Slot slot = {0}, next;
     for (uint32_t seen = 0; slot_next(&choices, &next);)
-        if (!seen || (!slot_is_odd(&next) && one_in(s, seen + 1)))
-            slot = next, seen++;
+        if (!seen || !slot_is_odd(&next))
+            slot = one_in(s, ++seen) ? next : slot;
     ValueType type = {CLASS_INTEGER, 32};
     if (slot.kind == SLOT_BRACKETS || slot.kind == SLOT_BRACES) {
         buf_char(&s->out, slot.kind == SLOT_BRACKETS ? '[' : '{');
@@ -198,7 +198,8 @@ static Str pick_modifier(uint64_t *seed, const char *text)
     return (Str){word.ptr - 1, word.len + 1};
 }
 
-static const char *change_modifier(Scope *scope, const char *text, const char *donor, uint64_t *seed)
+static const char *change_modifier(Scope *scope, const char *text, const char *donor,
+                                   uint64_t *seed)
 {
     Str word = pick_modifier(seed, text), all = modifiers_of(text), end = str_after(all, all.len);
     switch (random_below(seed, 4)) {
