@@ -11,12 +11,15 @@
 enum { FIRST_PROBE_LINE = 5, PROBES_PER_RUN = 2000 };
 
 /* Old versions refuse some of the declarations. That does not stop ptxas judging the rest. */
-static void put_prelude(Buf *out, const Target *target, Version version)
+static void put_prelude(Buf *out, const Target *target, Version version, bool samplers)
 {
-    buf_printf(out, ".version %u.%u\n.target %s %s\n", VERSION_ARG(version), target->name,
-               version < 23 ? "" : ".address_size 64");
-    buf_puts(out, version < 15 ? ".tex .u32 texture;"
-                               : ".global .texref texture; .global .surfref surface;");
+    buf_printf(out, ".version %u.%u\n.target %s%s %s\n", VERSION_ARG(version), target->name,
+               samplers ? ", texmode_independent" : "", version < 23 ? "" : ".address_size 64");
+    buf_puts(
+        out,
+        version < 15
+            ? ".tex .u32 texture;"
+            : ".global .texref texture; .global .surfref surface; .global .samplerref sampler;");
     buf_printf(out,
                " .global .b32 table[8]; .shared .b32 buffer;\n"
                ".entry k %s{ .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
@@ -58,7 +61,7 @@ Probe probe_read(Scope *scope, const char *text)
 {
     Scope *parsing = scope_child(scope);
     Buf module = {.scope = parsing};
-    put_prelude(&module, target_find(STR("sm_90")), version_latest());
+    put_prelude(&module, target_find(STR("sm_90")), version_latest(), false);
     Reading reading = {scope, {text, STR(""), "it cannot be parsed"}, module.len};
     buf_printf(&module, "%s;\n}\n", text);
     static const Lint lint;
@@ -82,6 +85,12 @@ Reply probe_reply(const Probe *probe, const Target *target, Version version)
     return probe->fault ? REFUSED : reply_for(instruction_need(probe->form, target), version);
 }
 
+/* Such a probe needs a module with texmode_independent, in which most others are wrong. */
+static bool names_sampler(const Trial *trial, size_t index)
+{
+    return strstr(trial->questions.at[index].probe->text, "[sampler]");
+}
+
 /* A compute_ architecture checks every gate and generates no code. */
 static Ending assemble(const Trial *trial, size_t from, size_t to)
 {
@@ -91,7 +100,7 @@ static Ending assemble(const Trial *trial, size_t from, size_t to)
         buf_printf(&text, ".version %u.%u\n.target %s\n", VERSION_ARG(trial->version),
                    trial->target->name);
     else
-        put_prelude(&text, trial->target, trial->version);
+        put_prelude(&text, trial->target, trial->version, names_sampler(trial, from));
     for (size_t i = from; i < to; i++)
         buf_printf(&text, "%s;\n%s", trial->questions.at[i].probe->text, i + 1 == to ? "}\n" : "");
     output_save(scope, trial->module, buf_str(&text));
@@ -145,8 +154,12 @@ static size_t ask(Trial *trial, size_t from, size_t to)
 
 void trial_run(Trial *trial)
 {
-    for (size_t from = 0; from < trial->questions.len;)
-        from = ask(trial, from, min_size(from + PROBES_PER_RUN, trial->questions.len));
+    for (size_t from = 0; from < trial->questions.len;) {
+        size_t to = from + 1, end = min_size(from + PROBES_PER_RUN, trial->questions.len);
+        while (to < end && names_sampler(trial, to) == names_sampler(trial, from))
+            to++;
+        from = ask(trial, from, to);
+    }
 }
 
 bool trial_aim(Trial *trial, const Target *target)

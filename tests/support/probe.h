@@ -1,8 +1,8 @@
 /*
  * Single instructions, put to the instruction tables and to ptxas. They may use the registers
  * p (.pred), c (.b8), h (.b16), r (.b32), d (.b64), q (.b128), u16, u32, u64, f16, f16x2, f32, f64
- * and pair (.v2 .b32), and argument (.param), table (.global), buffer (.shared), texture, surface,
- * start (a label) and places (.branchtargets).
+ * and pair (.v2 .b32), and argument (.param), table (.global), buffer (.shared), texture, sampler,
+ * surface, start (a label) and places (.branchtargets).
  */
 #ifndef SUPPORT_PROBE_H
 #define SUPPORT_PROBE_H
