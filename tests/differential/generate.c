@@ -5,9 +5,9 @@
  * Derives modules and policies from the grammar files, and compares ptxpost with ptxas on each. A
  * failing case N is saved in SAVE/SEED-N, and FIRST=N CASES=1 runs it again.
  */
-#include "differential/grammar.h"
+#include "differential/derivation.h"
 #include "differential/harness.h"
-#include "differential/layout.h"
+#include "differential/spacing.h"
 
 #include "base/pool.h"
 #include "support/support.h"
@@ -81,10 +81,10 @@ static void make_case(Case *test, const Run *run, uint64_t number)
     derive(&derivation, STR("module"));
     uint32_t odd_choice = 1 + random_below(&dice, derivation.odd_offered);
     derivation = begin(scope, run, seed, random_below(&dice, 2) ? odd_choice : 0);
-    test->module = layout_ptx(scope, derive(&derivation, STR("module")), &dice);
-    test->oddity = layout_plain(scope, derivation.oddity);
-    test->policy = layout_plain(scope, derive(&derivation, STR("policy")));
-    test->injected = layout_ptx(scope, derive(&derivation, STR("injected")), &dice);
+    test->module = spacing_ptx(scope, derive(&derivation, STR("module")), &dice);
+    test->oddity = spacing_plain(scope, derivation.oddity);
+    test->policy = spacing_plain(scope, derive(&derivation, STR("policy")));
+    test->injected = spacing_ptx(scope, derive(&derivation, STR("injected")), &dice);
     test->depth = derivation_number(&derivation, STR("separate")) ? RELOCATABLE : WHOLE_PROGRAM;
     test->arch = random_below(&dice, 16) ? arch_of(ptxas, test->module) : random_arch(ptxas, &dice);
 }

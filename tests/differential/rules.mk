@@ -8,7 +8,7 @@ $(DIFFERENTIAL)/retarget: $(addprefix $(DIFFERENTIAL)/,retarget.o harness.o) \
                           $(BUILD)/libptxpost.a
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(DIFFERENTIAL)/generate: $(addprefix $(DIFFERENTIAL)/,generate.o grammar.o layout.o harness.o) \
+$(DIFFERENTIAL)/generate: $(addprefix $(DIFFERENTIAL)/,generate.o derivation.o spacing.o harness.o) \
                           $(SUPPORT) $(BUILD)/libptxpost.a
 	$(LINK) -o $@ $^ $(LIBS) -lcmocka
 

@@ -17,8 +17,8 @@
  * nothing, and <n> is a number that no other <n> gives. `Backquotes` keep spaces within a token, ~
  * is nothing, and \n and \xHH are as in C.
  */
-#ifndef DIFFERENTIAL_GRAMMAR_H
-#define DIFFERENTIAL_GRAMMAR_H
+#ifndef DIFFERENTIAL_DERIVATION_H
+#define DIFFERENTIAL_DERIVATION_H
 
 #include "base/buf.h"
 

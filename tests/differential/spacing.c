@@ -1,6 +1,6 @@
-#include "differential/layout.h"
+#include "differential/spacing.h"
 
-#include "differential/grammar.h"
+#include "differential/derivation.h"
 #include "support/support.h"
 
 typedef struct {
@@ -96,12 +96,12 @@ static Str join(Scope *scope, Str sentence, const Style *style, uint64_t *seed)
     return (Str){buf_text(&out), out.len};
 }
 
-Str layout_plain(Scope *scope, Str sentence)
+Str spacing_plain(Scope *scope, Str sentence)
 {
     return join(scope, sentence, &(Style){" "}, &(uint64_t){0});
 }
 
-Str layout_ptx(Scope *scope, Str sentence, uint64_t *seed)
+Str spacing_ptx(Scope *scope, Str sentence, uint64_t *seed)
 {
     Style style = styles[random_below(seed, COUNT(styles))];
     /* Writing line information, ptxas 13.0 corrupts its heap if lines are joined or renumbered. */

@@ -1,4 +1,4 @@
-#include "differential/grammar.h"
+#include "differential/derivation.h"
 
 #include "io/file.h"
 #include "support/support.h"
