@@ -8,8 +8,6 @@
 void escape_terminal(Buf *out, Str text);
 /* A JSON string with its quotes; bytes that are not UTF-8 become U+FFFD. */
 void escape_json(Buf *out, Str text);
-/* Appends `prefix`, and then `text` as a JSON string, or null. */
-void escape_json_field(Buf *out, const char *prefix, const char *text);
 /* Percent-encodes all but letters, digits and "-._~/". */
 void escape_uri(Buf *out, Str text);
 /* The number of characters in `text`; a byte that is not UTF-8 counts as one. */

@@ -5,6 +5,7 @@
 #ifndef NAMES_NAME_TABLE_H
 #define NAMES_NAME_TABLE_H
 
+#include "base/arena.h"
 #include "names/locals.h"
 
 /*
@@ -37,8 +38,7 @@ typedef struct {
     Map symbols;
     VEC(Edge) edges;
     Locals locals;
-    char *text; /* room for the names of more symbols */
-    size_t text_left;
+    Arena text; /* of the symbols' names */
     bool has_ranges; /* at module scope */
     bool incomplete; /* faulty text was skipped, and may have declared more */
 } NameTable;

@@ -70,15 +70,6 @@ void escape_json(Buf *out, Str text)
     buf_char(out, '"');
 }
 
-void escape_json_field(Buf *out, const char *prefix, const char *text)
-{
-    buf_puts(out, prefix);
-    if (text)
-        escape_json(out, str_of(text));
-    else
-        buf_puts(out, "null");
-}
-
 void escape_uri(Buf *out, Str text)
 {
     for (size_t i = 0; i < text.len; i++) {

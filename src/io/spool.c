@@ -62,7 +62,8 @@ size_t spool_read(const Spool *spool, uint64_t offset, char *into, size_t size)
     return (size_t)got;
 }
 
-void spool_copy(const Spool *spool, Writer to)
+/* Apart, so that a short text does not pay for the stack that this takes. */
+__attribute__((noinline)) static void copy_spilled(const Spool *spool, Writer to)
 {
     char block[64 << 10];
     for (uint64_t offset = 0; offset < spool->spilled;) {
@@ -70,6 +71,12 @@ void spool_copy(const Spool *spool, Writer to)
         to.write(to.context, (Str){block, got});
         offset += got;
     }
+}
+
+void spool_copy(const Spool *spool, Writer to)
+{
+    if (spool->spilled)
+        copy_spilled(spool, to);
     to.write(to.context, buf_str(&spool->tail));
 }
 

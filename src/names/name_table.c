@@ -2,32 +2,16 @@
 
 #include "isa/special.h"
 
-enum { TEXT_BLOCK = 4 << 10, SYMBOLS_COMPARED = 20000 };
+enum { SYMBOLS_COMPARED = 20000 };
 
 NameTable *names_new(Scope *scope)
 {
     NameTable *names = alloc(scope, sizeof *names);
-    names->scope = scope;
+    names->scope = names->text.scope = scope;
     names->types = TYPE_TABLE(scope);
     names->symbols = MAP(scope, Symbol);
     locals_init(&names->locals, scope);
     return names;
-}
-
-/* Names are packed into blocks, since a module may have millions of short ones. */
-static const char *keep_text(NameTable *names, Str text)
-{
-    if (text.len >= TEXT_BLOCK / 16)
-        return copy_str(names->scope, text);
-    if (text.len >= names->text_left) {
-        names->text = resize(names->scope, NULL, TEXT_BLOCK);
-        names->text_left = TEXT_BLOCK;
-    }
-    char *kept = memcpy(names->text, text.ptr, text.len);
-    kept[text.len] = '\0';
-    names->text += text.len + 1;
-    names->text_left -= text.len + 1;
-    return kept;
 }
 
 SymbolId symbol_enter(NameTable *names, Name name)
@@ -35,7 +19,7 @@ SymbolId symbol_enter(NameTable *names, Name name)
     bool added;
     SymbolId id = (SymbolId)map_enter(&names->symbols, name.digest, &added) + 1;
     if (added)
-        *symbol_at(names, id) = (Symbol){keep_text(names, name.text), {.symbol = id}};
+        *symbol_at(names, id) = (Symbol){arena_str(&names->text, name.text), {.symbol = id}};
     return id;
 }
 

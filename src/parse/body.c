@@ -123,10 +123,11 @@ static bool parse_body_target(Parser *p)
 static bool skip_misplaced(Parser *p, bool has_linkage)
 {
     Lexer *lex = &p->lex;
-    p->broken |=
-        misplaced(p, has_linkage ? "with a linkage inside a function" : "inside a function");
+    bool ends_body = lex->keyword == KW_ENTRY || lex->keyword == KW_SECTION;
+    p->broken |= misplaced(p, has_linkage && !ends_body ? "with a linkage inside a function"
+                                                        : "inside a function");
     p->names->incomplete = true;
-    if (lex->keyword == KW_ENTRY || lex->keyword == KW_SECTION) {
+    if (ends_body) {
         lex_back(lex);
         return false;
     }

@@ -153,6 +153,9 @@ static size_t unsupported(void)
 #if defined(__x86_64__)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
         return 2;
+#ifdef WITHOUT_AVX512 /* to time AVX2 on a processor that has both */
+    return 1;
+#endif
     /* Those before VBMI2 lower their clocks for AVX-512. */
     return !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2");
 #else

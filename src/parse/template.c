@@ -14,7 +14,7 @@
 typedef uint32_t State;
 
 enum {
-    SLOT_BITS_SMALL = 11,
+    SLOT_BITS_SMALL = 10,
     SLOT_BITS_LARGE = 14,
     SLOT_BITS_MAX = 16,
     START = 1 << SLOT_BITS_MAX, /* and START + N is the state after mnemonic N with no guard */
@@ -27,7 +27,7 @@ enum {
     CLASS_TEXT_END,
     CLASS_SEMICOLON,
 
-    MNEMONIC_BITS = 12,
+    MNEMONIC_BITS = 11,
     MNEMONICS_MAX = 1024,
     MNEMONIC_KEY_SIZE = 32,
 };

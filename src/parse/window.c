@@ -1,7 +1,7 @@
 #include "parse/window.h"
 
 /* Past `len`: semicolons, so that no search needs a bound, and room for whole blocks. */
-enum { PADDING = 4 * SCAN_BLOCK, FIRST_CAP = 16 << 10, EXCERPT_SIDE = 60 };
+enum { PADDING = 4 * SCAN_BLOCK, FIRST_CAP = 8 << 10, EXCERPT_SIDE = 60 };
 
 static void reserve(Window *w, size_t cap)
 {
