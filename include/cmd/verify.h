@@ -3,7 +3,7 @@
 #define CMD_VERIFY_H
 
 #include "cmd/run.h"
-#include "verify/verdict.h"
+#include "verify/ptxas_verdict.h"
 
 /* Returns the ptxas that the options name, or NULL without --verify. */
 const Ptxas *verify_begin(Run *run);

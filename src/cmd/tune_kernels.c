@@ -2,7 +2,7 @@
 
 #include "cmd/tune_variants.h"
 #include "measure/assembled.h"
-#include "verify/verdict.h"
+#include "verify/ptxas_verdict.h"
 
 typedef struct {
     Run *run;

@@ -3,7 +3,7 @@
 #include "base/pool.h"
 #include "binary/artifact.h"
 #include "measure/assembled.h"
-#include "verify/verdict.h"
+#include "verify/ptxas_verdict.h"
 
 /* One run of ptxas. */
 typedef struct {

@@ -4,6 +4,7 @@
 
 bench: $(BUILD)/ptxpost $(BUILD)/found-bench
 	@sh tests/bench/run.sh $(BUILD) $(PTX)
+	@sh tests/bench/binaries.sh $(BUILD)
 
 # Time and memory from 40 MB to 400 MB, and places past 4 GB.
 scale: $(BUILD)/ptxpost $(BUILD)/found-bench

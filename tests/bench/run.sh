@@ -32,7 +32,9 @@ heading() { printf '\n%-38s %9s  %-36s %9s %8s\n' "$1" ms against ms faster; }
 
 # The one-liners add .maxnreg to every kernel; so does this policy, which also has it all validated.
 quiet='"lint": {"ineffective-directive": "off", "ignored-directive": "off", "unreachable-bound": "off",
-       "non-ascii": "off", "unknown-pragma": "off", "capped-extern-call": "off"}'
+       "non-ascii": "off", "unknown-pragma": "off", "capped-extern-call": "off",
+       "cap-too-low": "off", "setmaxnreg-starved": "off", "debug-target": "off", "memory-limit": "off",
+       "split-duplicate": "off"}'
 policy() { printf '{%s, %s}' "$quiet" "$2" >"$1.json"; }
 every='"kernels": [{"match": "*", "maxnreg": 64}]'
 policy cap "$every"
@@ -129,7 +131,7 @@ cp "$data/nvcc_pressure_sm80.ptx" "$data/src/basic.cu" .
 measure 10 "ptxpost report nvcc_pressure_sm80.ptx" "ptxas -v -arch=sm_80 nvcc_pressure_sm80.ptx -o x.cubin"
 pair report 'ptxas -v'
 kernel=$(sed -n 's/.*\.entry \([^( ]*\).*/\1/p' $big | head -n 1)
-caps=$(ptxpost tune $big --kernel "$kernel" 2>/dev/null | awk '$1 ~ /^[0-9]+$/ && $2 ~ /^[0-9]+$/ { printf "%s ", $1 }')
+caps=$(ptxpost tune --all $big --kernel "$kernel" 2>/dev/null | awk '$1 ~ /^[0-9]+$/ && $2 ~ /^[0-9]+$/ { printf "%s ", $1 }')
 printf 'for cap in 255 %s; do ptxas -v -arch=%s -e %s -maxrregcount $cap %s -o x.cubin; done\n' "$caps" "$target" "$kernel" $big >loop.sh
 measure 3 "ptxpost tune $big --kernel $kernel" "sh loop.sh"
 pair 'tune, one kernel' 'a loop over ptxas -e'

@@ -11,10 +11,10 @@ MAX_LEN_binary = 30000
 
 .PHONY: fuzz test-replay
 
-$(BUILD)/tests/fuzz/replay-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/replay.o $(FUZZ_SUPPORT)
+$(BUILD)/tests/fuzz/replay-%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/replay.o $(FUZZ_SUPPORT)
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(FUZZ_SUPPORT)
+$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/fuzz_%.o $(FUZZ_SUPPORT)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 test: test-replay

@@ -1,7 +1,7 @@
 /* Who has the last word on an instruction: the tables, or ptxas. */
 #include "support/support.h"
 
-#include "verify/verdict.h"
+#include "verify/ptxas_verdict.h"
 
 static const char module[] = ".version 8.0\n"
                              ".target sm_80\n"

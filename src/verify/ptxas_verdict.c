@@ -1,4 +1,4 @@
-#include "verify/verdict.h"
+#include "verify/ptxas_verdict.h"
 
 #include "pipeline/index_lookup.h"
 #include "tool/ptxas_message.h"

@@ -1,6 +1,6 @@
 /* What ptxas says about a module, as findings at the places that the user wrote. */
-#ifndef VERIFY_VERDICT_H
-#define VERIFY_VERDICT_H
+#ifndef VERIFY_PTXAS_VERDICT_H
+#define VERIFY_PTXAS_VERDICT_H
 
 #include "tool/ptxas.h"
 #include "verify/origin.h"
