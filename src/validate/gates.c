@@ -95,24 +95,31 @@ static Finding *outdated(const Validator *v, const Use *use, Need need)
     Finding *finding;
     if (is_removed(need, v->result.version))
         finding = removed(v, use, need);
+    else if (need.lacks)
+        finding = diagnose(v->setup.findings, RULE_DEPRECATED_FEATURE, use->place,
+                           "%.*s without %s is deprecated", STR_ARG(shown(use)), need.lacks);
     else
         finding = diagnose(v->setup.findings, RULE_DEPRECATED_FEATURE, use->place,
-                           "%.*s%s%s is deprecated", STR_ARG(shown(use)),
-                           need.lacks ? " without " : "", need.lacks ? need.lacks : "");
+                           "%.*s is deprecated", STR_ARG(shown(use)));
     return need.advice ? with_help(finding, "%s", need.advice) : finding;
+}
+
+/* Whether the policy's target may lack something that the input's had. */
+static bool may_lose_features(const Validator *v)
+{
+    const Target *from = v->input.target;
+    return v->result.target_cause && !(from && target_runs_on(from, v->result.target));
 }
 
 static void blocks_lowering(const Validator *v, const Use *use)
 {
     const ModuleTarget *input = &v->input, *result = &v->result;
-    bool only_raised =
-        input->target && result->target && target_runs_on(input->target, result->target);
     if (result->version < input->version)
         with_cause(diagnose(v->setup.findings, RULE_UNKNOWN_FORM, use->place,
                             "%.*s is unknown to ptxpost, which blocks lowering .version to %u.%u",
                             STR_ARG(shown(use)), VERSION_ARG(result->version)),
                    result->version_cause);
-    else if (result->target_cause && !only_raised)
+    else if (may_lose_features(v))
         with_cause(diagnose(v->setup.findings, RULE_UNKNOWN_FORM, use->place,
                             "%.*s is unknown to ptxpost, which blocks changing the target to %s",
                             STR_ARG(shown(use)), result->target->name),

@@ -199,5 +199,7 @@ const char *tuning_cap_cause(const Function *function, Cap cap)
         return NULL;
     if (of[KW_MAXNREG] && (cap.registers < cap.implied || !cap.blocks_honoured))
         return of[KW_MAXNREG]->cause;
-    return (cap.blocks_honoured ? blame(of[KW_MINNCTAPERSM], bound) : bound)->cause;
+    const Directive *blocks = cap.blocks_honoured ? of[KW_MINNCTAPERSM] : NULL;
+    const Directive *blamed = blocks ? blame(blocks, bound) : bound;
+    return blamed ? blamed->cause : NULL;
 }

@@ -303,7 +303,7 @@ $ header 9.4 sm_90 | quiet
 
 $ header 8.0 sm_90 "$(printf '// caf\303\251.cu')" | lint
 3:7: warning: non-ASCII text in a comment, which ptxas 12.9 and 13.0 refuse [non-ascii]
-  help: remove the characters, or rename the source file
+  help: remove the characters; "repair": true in a policy does that
 $ header 8.0 sm_90 '// cafe.cu ~' | quiet
 
 $ policy '{"lint": {"missing-bounds": "error"}}'

@@ -18,11 +18,14 @@ changes_meaning() {
     "$PTXPOST" apply --target "sm_$1" "$file" -o "$work/out" 2>&1 | grep -q '\[semantics-change\]$'
 }
 
+# The virtual architecture is quicker to ask, but ptxas 12.6 has no compute_90a.
 search() {
+    quick=compute_$arch
+    assembles "$quick" "$file" || quick=sm_$arch
     for target in $targets; do
         [ "$target" != "$own" ] || break
         sed "s/^\([[:space:]]*\.target[[:space:]]*\)sm_[0-9]*[af]*/\1sm_$target/" "$file" >"$work/edit.ptx"
-        if assembles "compute_$arch" "$work/edit.ptx" && ! changes_meaning "$target"; then
+        if assembles "$quick" "$work/edit.ptx" && ! changes_meaning "$target"; then
             assembles "sm_$arch" "$work/edit.ptx" && break
         fi
     done
