@@ -17,8 +17,10 @@ typedef struct {
 
 /* clang-format off */
 #define ROW(name, type) {"%" name, sizeof(name), type},
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of a string */
 #define FOUR(stem, a, b, c, d, end, type) \
     ROW(stem #a end, type) ROW(stem #b end, type) ROW(stem #c end, type) ROW(stem #d end, type)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Their versions and targets are under "%" in the opcode table. */
 static const Special specials[] = {

@@ -117,7 +117,7 @@ static bool passes_vectors(const Matcher *m, ValueType type)
 bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
 {
     bool source = slot->kind == SLOT_SOURCE, fits = false;
-    if (operand->has_offset && operand->decl) {
+    if (operand->has_offset && operand->kind <= OPERAND_VARIABLE) {
         if (slot->symbol && operand->kind == OPERAND_VARIABLE)
             return symbol_fits(m, operand->decl, operand, type);
         fits = source && sum_fits(operand, slot, type);

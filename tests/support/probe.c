@@ -15,11 +15,9 @@ static void put_prelude(Buf *out, const Target *target, Version version, bool sa
 {
     buf_printf(out, ".version %u.%u\n.target %s%s %s\n", VERSION_ARG(version), target->name,
                samplers ? ", texmode_independent" : "", version < 23 ? "" : ".address_size 64");
-    buf_puts(
-        out,
-        version < 15
-            ? ".tex .u32 texture;"
-            : ".global .texref texture; .global .surfref surface; .global .samplerref sampler;");
+    buf_puts(out, version < 15 ? ".tex .u32 texture;"
+                               : ".global .texref texture; .global .surfref surface;");
+    buf_puts(out, samplers ? " .global .samplerref sampler;" : "");
     buf_printf(out,
                " .global .b32 table[8]; .shared .b32 buffer;\n"
                ".entry k %s{ .reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 d; "
@@ -61,7 +59,7 @@ Probe probe_read(Scope *scope, const char *text)
 {
     Scope *parsing = scope_child(scope);
     Buf module = {.scope = parsing};
-    put_prelude(&module, target_find(STR("sm_90")), version_latest(), false);
+    put_prelude(&module, target_find(STR("sm_90")), version_latest(), true);
     Reading reading = {scope, {text, STR(""), "it cannot be parsed"}, module.len};
     buf_printf(&module, "%s;\n}\n", text);
     static const Lint lint;
