@@ -74,8 +74,7 @@ typedef struct {
 } ForwardUse;
 
 typedef struct {
-    size_t first_local;
-    uint64_t offset;
+    size_t first_local, first_forward;
 } Block;
 
 typedef struct {
@@ -84,6 +83,8 @@ typedef struct {
     Buf text;      /* of the spellings */
     VEC(Local) stack;
     VEC(Block) blocks;
+    /* Open blocks inside those, which get a Block only once they declare or await a name. */
+    size_t bare_blocks;
     VEC(ForwardUse) forward;
     /* A bit for the first byte of each range, and of each other name that ends in a digit. */
     uint64_t range_initials, numbered_initials;
@@ -95,9 +96,18 @@ typedef struct {
 } Locals;
 
 void locals_init(Locals *locals, Scope *scope);
-void locals_open_block(Locals *locals, uint64_t offset);
-/* Closing the outermost block ends the function, and drops its forward uses. */
-void locals_close_block(Locals *locals);
+/* Opens the outermost block. */
+void locals_begin_function(Locals *locals);
+/* Closes every block, and drops the forward uses. */
+void locals_end_function(Locals *locals);
+
+static inline void locals_open_block(Locals *locals)
+{
+    locals->bare_blocks++;
+}
+
+/* Returns false, and does nothing, if only the outermost is open. */
+bool locals_close_block(Locals *locals);
 /* If the innermost block has the name already, adds nothing and returns that declaration. */
 const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration);
 /* The result holds until the next declaration. NULL if no open block declares the name. */

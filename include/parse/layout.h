@@ -4,6 +4,9 @@
  *
  *   add.s64 %rd85, %rd278, 128;      add.s64 %rd##, %rd###, ###;
  *
+ * It starts where the statement before it ends, and so takes in blanks, short comments, and the
+ * braces that inline assembly puts around each instruction.
+ *
  * Every word of a layout is at a fixed place. So a statement is tested with one comparison of all
  * its bytes and one of each register's number, and with no branch that depends on its shape.
  */
@@ -14,7 +17,6 @@
 
 enum {
     LAYOUT_SIZE = 64,
-    LAYOUT_TEXT_MIN = 8,
     LAYOUT_TEXT_MAX = BITS_VALID - 1,
     LAYOUT_REGISTERS_MAX = 6,
     LAYOUT_REGISTERS_USUAL = 4, /* this many are tested, whether it has them or not */
@@ -35,14 +37,23 @@ typedef struct {
 } LayoutName;
 
 typedef struct {
-    uint64_t digits; /* see layout_digits */
-    uint16_t next;   /* with the same hash; 0 is none */
-    bool is_plain;   /* it has no note, no name, and only the usual registers */
-    uint8_t register_count, name_count;
-    LayoutRegister registers[LAYOUT_REGISTERS_MAX];
+    size_t opens, closes;
+} Braces;
+
+typedef struct {
     uint8_t text[LAYOUT_SIZE];
     uint8_t fixed[LAYOUT_SIZE]; /* 0xff for each byte of `text` that may not vary */
+    uint64_t digits;            /* see layout_digits */
+    /*
+     * With this many bare blocks open, the usual registers are all there is to check, and the
+     * number of those blocks is all that changes. SIZE_MAX if there is always more to do.
+     */
+    size_t blocks_needed;
+    ptrdiff_t blocks_added;
+    uint16_t next; /* with the same hash; 0 is none */
     TemplateNote note;
+    uint8_t register_count, name_count;
+    LayoutRegister registers[LAYOUT_REGISTERS_MAX];
     LayoutName mnemonic, names[LAYOUT_NAMES_MAX];
 } Layout;
 
@@ -56,19 +67,14 @@ typedef struct {
 void layouts_init(Layouts *table, Scope *scope, bool large);
 
 /*
- * Here and below, `statement` lacks its semicolon, and has a length that layout_takes; LAYOUT_SIZE
+ * Here and below, `statement` lacks its semicolon, and is at most LAYOUT_TEXT_MAX long; LAYOUT_SIZE
  * bytes of it are read. `digit_bits` is Bitmaps.digit from its start on.
  */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, const Match *match,
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match,
                  const Locals *locals);
 
 typedef uint64_t Halves __attribute__((vector_size(LAYOUT_SIZE / 4)));
 typedef uint64_t Quarters __attribute__((vector_size(LAYOUT_SIZE / 2), aligned(1), may_alias));
-
-INLINE bool layout_takes(size_t len)
-{
-    return len - LAYOUT_TEXT_MIN <= LAYOUT_TEXT_MAX - LAYOUT_TEXT_MIN;
-}
 
 /* A bit for each digit, and one for the end. */
 INLINE uint64_t layout_digits(Str statement, uint64_t digit_bits)
@@ -78,25 +84,22 @@ INLINE uint64_t layout_digits(Str statement, uint64_t digit_bits)
 }
 
 /*
- * The letters among eight bytes. Letters have bit 6 set and digits do not, which gives a mask:
+ * Of the places of the digits, and of the letters in the first half. Letters have bit 6 set and
+ * digits do not, which gives a mask for each byte:
  *
  *   text              %   r   7
  *   text & 0x40      00  40  00
  *   minus that >> 6  00  3f  00
  */
-INLINE uint64_t letters_at(const char *text)
-{
-    uint64_t bytes = load_word(text), letter = bytes & 0x4040404040404040;
-    return bytes & (letter - (letter >> 6));
-}
-
 INLINE uint64_t layout_hash(Str statement, uint64_t digits)
 {
-    const char *text = statement.ptr;
-    size_t last = statement.len - 8;
-    uint64_t letters =
-        letters_at(text) + 3 * letters_at(text + min_size(8, last)) + 5 * letters_at(text + last);
-    return (letters + digits * GOLDEN) * GOLDEN;
+    static const char sixth_bits[2 * LAYOUT_SIZE] =
+        "@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@";
+    const Quarters text = *(const Quarters *)statement.ptr;
+    Quarters letter = text & *(const Quarters *)(sixth_bits + LAYOUT_SIZE - statement.len);
+    Quarters letters = text & (letter - (letter >> 6));
+    Halves sum = (Halves){letters[0], letters[1]} + (Halves){letters[2], letters[3]};
+    return (sum[0] + 5 * sum[1] + digits * GOLDEN) * GOLDEN;
 }
 
 INLINE bool layout_text_fits(const Layout *layout, const char *text)

@@ -132,26 +132,19 @@ static void count_hider(Locals *locals, uint32_t range, int change)
     update_slot(locals, spelling_at(locals, local_at(locals, range)->spelling));
 }
 
-void locals_open_block(Locals *locals, uint64_t offset)
+void locals_begin_function(Locals *locals)
 {
-    PUSH(locals->scope, locals->blocks) = (Block){locals->stack.len, offset};
+    PUSH(locals->scope, locals->blocks) = (Block){0};
 }
 
-static void end_function(Locals *locals)
+static void record_bare_blocks(Locals *locals)
 {
-    EACH (const ForwardUse, use, locals->forward)
-        spelling_at(locals, use->spelling)->forward = 0;
-    locals->forward.len = 0;
-    locals->range_initials = locals->numbered_initials = 0;
-    if (locals->spellings.len > SPELLINGS_KEPT || locals->text.len > TEXT_KEPT) {
-        map_clear(&locals->spellings);
-        locals->text.len = 0;
-    }
+    for (; locals->bare_blocks; locals->bare_blocks--)
+        PUSH(locals->scope, locals->blocks) = (Block){locals->stack.len, locals->forward.len};
 }
 
-void locals_close_block(Locals *locals)
+static void drop_locals_from(Locals *locals, size_t first)
 {
-    size_t first = locals->blocks.at[--locals->blocks.len].first_local;
     while (locals->stack.len > first) {
         const Local *local = &locals->stack.at[--locals->stack.len];
         Spelling *spelling = spelling_at(locals, local->spelling);
@@ -164,8 +157,30 @@ void locals_close_block(Locals *locals)
                 count_hider(locals, local->hides_in, -1);
         }
     }
-    if (!locals->blocks.len)
-        end_function(locals);
+}
+
+bool locals_close_block(Locals *locals)
+{
+    if (locals->bare_blocks)
+        locals->bare_blocks--;
+    else if (locals->blocks.len > 1)
+        drop_locals_from(locals, locals->blocks.at[--locals->blocks.len].first_local);
+    else
+        return false;
+    return true;
+}
+
+void locals_end_function(Locals *locals)
+{
+    drop_locals_from(locals, 0);
+    EACH (const ForwardUse, use, locals->forward)
+        spelling_at(locals, use->spelling)->forward = 0;
+    locals->blocks.len = locals->bare_blocks = locals->forward.len = 0;
+    locals->range_initials = locals->numbered_initials = 0;
+    if (locals->spellings.len > SPELLINGS_KEPT || locals->text.len > TEXT_KEPT) {
+        map_clear(&locals->spellings);
+        locals->text.len = 0;
+    }
 }
 
 static const Block *innermost_block(const Locals *locals)
@@ -225,10 +240,8 @@ static void note_numbered(Locals *locals, Local *local, Str text)
 /* A label is what the uses since the start of its block meant. */
 static void resolve_forward_uses(Locals *locals, Spelling *spelling)
 {
-    while (spelling->forward) {
+    while (spelling->forward > innermost_block(locals)->first_forward) {
         ForwardUse *use = &locals->forward.at[spelling->forward - 1];
-        if (use->offset < innermost_block(locals)->offset)
-            return;
         use->resolved = true;
         spelling->forward = use->earlier;
     }
@@ -236,6 +249,7 @@ static void resolve_forward_uses(Locals *locals, Spelling *spelling)
 
 const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration)
 {
+    record_bare_blocks(locals);
     uint32_t number = add_spelling(locals, name);
     Spelling *spelling = spelling_at(locals, number);
     uint32_t rival = find_rival(locals, name, spelling, declaration);
@@ -276,6 +290,7 @@ const Declaration *locals_find_range(const Locals *locals, Str prefix)
 
 void locals_use_forward(Locals *locals, Name name, uint64_t offset)
 {
+    record_bare_blocks(locals);
     uint32_t number = add_spelling(locals, name);
     Spelling *spelling = spelling_at(locals, number);
     PUSH(locals->scope, locals->forward) = (ForwardUse){offset, number, spelling->forward};

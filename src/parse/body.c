@@ -181,13 +181,10 @@ static StatementEnd parse_statement(Parser *p, uint64_t line)
     Locals *locals = &p->names->locals;
     switch (lex_begin(lex)) {
     case '{':
-        locals_open_block(locals, lex->span.from);
+        locals_open_block(locals);
         return STATEMENT_GOOD;
     case '}':
-        if (locals->blocks.len == 1)
-            return STATEMENT_ENDS_BODY;
-        locals_close_block(locals);
-        return STATEMENT_GOOD;
+        return locals_close_block(locals) ? STATEMENT_GOOD : STATEMENT_ENDS_BODY;
     case '@':
         if (*window_at(&lex->in, lex->span.to) == '@')
             return ending(parse_dwarf_line(p));

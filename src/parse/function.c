@@ -230,7 +230,7 @@ static bool parse_function_header(Parser *p, Function *function, OperandKind kin
 /* The parameters share the body's outermost block. */
 static void declare_params(Parser *p)
 {
-    locals_open_block(&p->names->locals, p->function.brace);
+    locals_begin_function(&p->names->locals);
     for (size_t i = 0; i < p->params.len; i++) {
         const Type *type = p->params.at[i];
         Span name = p->param_names.at[i];

@@ -14,7 +14,7 @@ void layouts_init(Layouts *table, Scope *scope, bool large)
     release(table->layouts.at);
     *table = (Layouts){scope, .shift = 64 - bits};
     table->first = alloc(scope, sizeof *table->first << bits);
-    PUSH(scope, table->layouts) = (Layout){0};
+    PUSH(scope, table->layouts) = (Layout){.next = 0};
 }
 
 static LayoutName name_in(Str statement, Str word, uint32_t class)
@@ -61,13 +61,13 @@ static bool make_layout(Layout *layout, Str statement, const Match *match, const
             return false;
     layout->note = match->note;
     layout->mnemonic = name_in(statement, match->mnemonic, 0);
-    layout->is_plain =
-        !layout->note && !layout->name_count && layout->register_count <= LAYOUT_REGISTERS_USUAL;
+    if (layout->note || layout->name_count || layout->register_count > LAYOUT_REGISTERS_USUAL)
+        layout->blocks_needed = SIZE_MAX;
     return true;
 }
 
 /* A new layout goes last in its chain, since what comes early in a module tends to be common. */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, const Match *match,
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match,
                  const Locals *locals)
 {
     uint64_t digits = layout_digits(statement, digit_bits);
@@ -77,7 +77,9 @@ void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, const Match
         link = &table->layouts.at[*link].next;
     if (chain == CHAIN_MAX || table->layouts.len == most)
         return;
-    Layout layout = {digits};
+    Layout layout = {.digits = digits,
+                     .blocks_needed = braces.closes,
+                     .blocks_added = (ptrdiff_t)braces.opens - (ptrdiff_t)braces.closes};
     if (!make_layout(&layout, statement, match, locals))
         return;
     *link = (uint16_t)table->layouts.len;

@@ -68,6 +68,5 @@ void end_function_names(Parser *p)
         }
     }
     p->forward_places.len = p->forward_kept = 0;
-    while (in_body(p))
-        locals_close_block(locals);
+    locals_end_function(locals);
 }

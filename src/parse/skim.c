@@ -113,7 +113,7 @@ static void move_to_statement(Parser *p, size_t stop, size_t depth)
             depth += (size_t)(w->text[at - 1] == '}') - (w->text[at - 1] == '{');
     w->pos = at;
     while (depth--)
-        locals_open_block(&p->names->locals, window_offset(w));
+        locals_open_block(&p->names->locals);
 }
 
 bool skim_statements(Parser *p)

@@ -37,11 +37,13 @@ static void replay(Parser *p, const NameUses *uses, TemplateNote note, Str mnemo
         emit(p, (Event){EVENT_TAGGED, .span = {at, at + mnemonic.len}, .tag = note & TAG_MAX});
 }
 
-/* Returns false, having done nothing, if a name is not of the type that the layout has for it. */
+/* Returns false, having done nothing, if a register or a name is not what the layout needs. */
 static bool replay_layout(Parser *p, const Layout *layout, const char *text)
 {
     NameUses uses;
     uses.count = 0;
+    if (!registers_fit(layout, text, p->names->locals.steady_limits))
+        return false;
     for (const LayoutName *name = layout->names; name < layout->names + layout->name_count; name++)
         if (name_class(p->names, (Str){text + name->offset, name->len}, &uses) != name->class)
             return false;
@@ -49,69 +51,31 @@ static bool replay_layout(Parser *p, const Layout *layout, const char *text)
     return true;
 }
 
-/* The statement from `at` to its semicolon at `end`. `has_layout`: it has one, which did not fit.
- */
-static bool pass_template(Parser *p, size_t at, size_t end, bool has_layout)
-{
-    const Window *w = &p->lex.in;
-    Match match;
-    if (!templates_match(p->cache->templates, p, at, end, &match))
-        return false;
-    if (!has_layout && layout_takes(end - at))
-        layouts_add(&p->cache->layouts, (Str){w->text + at, end - at}, bits_at(w->maps.digit, at),
-                    &match, &p->names->locals);
-    replay(p, &match.uses, match.note, match.mnemonic);
-    return true;
-}
-
-static inline bool may_start_instruction(char c)
-{
-    return (unsigned char)(c - 'a') < 26 || c == '@';
-}
-
-/* Inline assembly puts a block around each instruction, so those are not left to the grammar. */
-static inline bool pass_brace(Parser *p, size_t at)
-{
-    const Window *w = &p->lex.in;
-    Locals *locals = &p->names->locals;
-    if (w->text[at] == '{')
-        locals_open_block(locals, w->base + at);
-    else if (w->text[at] == '}' && locals->blocks.len > 1)
-        locals_close_block(locals);
-    else
-        return false;
-    return true;
-}
-
 /*
  * Passes over the statements whose layout is all there is to check, and returns the layout of the
- * next, if that was found. It calls nothing, so that all it needs stays in registers.
- *
- * A statement's end is searched for from the end of the one before, not from its own start, so
- * that the processor can go on to the next statement while it still looks up this one.
+ * next, if it has one. It calls nothing, so that all it needs stays in registers.
  */
 INLINE const Layout *pass_layouts(Parser *p)
 {
     Window *w = &p->lex.in;
+    Locals *locals = &p->names->locals;
     const Layouts table = p->cache->layouts;
-    const uint64_t *limits = p->names->locals.steady_limits;
     const Layout *layout;
-    size_t pos = w->pos;
+    size_t pos = w->pos, bare_blocks = locals->bare_blocks;
     for (;;) {
-        size_t lead = bits_first(~bits_at(w->maps.blank, pos)),
-               reach = bits_first(bits_at(w->maps.semicolon, pos));
-        Str text = {w->text + pos + lead, reach - lead};
-        layout = NULL;
-        if (!LIKELY(may_start_instruction(text.ptr[0])) || !LIKELY(reach < BITS_VALID) ||
-            !LIKELY(layout_takes(text.len)) || !LIKELY(pos + reach < w->limit))
+        Str text = {w->text + pos, bits_first(bits_at(w->maps.semicolon, pos))};
+        size_t end = pos + text.len;
+        layout = LIKELY(text.len <= LAYOUT_TEXT_MAX) && LIKELY(end < w->limit)
+                     ? layouts_find(&table, text, bits_at(w->maps.digit, pos))
+                     : NULL;
+        if (!LIKELY(layout) || !LIKELY(layout->blocks_needed <= bare_blocks) ||
+            !LIKELY(usual_registers_fit(layout, text.ptr, locals->steady_limits)))
             break;
-        layout = layouts_find(&table, text, bits_at(w->maps.digit, pos) >> lead);
-        if (!LIKELY(layout) || !LIKELY(layout->is_plain) ||
-            !LIKELY(usual_registers_fit(layout, text.ptr, limits)))
-            break;
-        pos += reach + 1;
+        bare_blocks += (size_t)layout->blocks_added;
+        pos = end + 1;
     }
     w->pos = pos;
+    locals->bare_blocks = bare_blocks;
     return layout;
 }
 
@@ -125,19 +89,71 @@ NOINLINE static const Layout *pass_layouts_narrow(Parser *p)
     return pass_layouts(p);
 }
 
-/* The instruction at the position. `layout` is its own, or NULL if none was found or sought. */
-static bool pass_instruction(Parser *p, const Layout *layout)
+static inline bool may_start_instruction(char c)
+{
+    return (unsigned char)(c - 'a') < 26 || c == '@';
+}
+
+/* Moves over blanks. Returns false, and stays, if only the lexer can tell what follows them. */
+static inline bool move_to_token(Parser *p)
 {
     Window *w = &p->lex.in;
-    size_t at = w->pos, end = bits_next(w->maps.semicolon, at, w->limit, 0);
-    Str text = {w->text + at, end - at};
+    size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
+    if (!lex_is_token_at(&p->lex, at))
+        return false;
+    w->pos = at;
+    return true;
+}
+
+/* Moves over the braces of inner blocks. Returns whether an instruction may follow. */
+static inline bool pass_braces(Parser *p, Braces *braces)
+{
+    Window *w = &p->lex.in;
+    Locals *locals = &p->names->locals;
+    for (;;) {
+        char c = w->text[w->pos];
+        if (c == '{')
+            locals_open_block(locals);
+        else if (c != '}' || !locals_close_block(locals))
+            return may_start_instruction(c);
+        braces->opens += c == '{';
+        braces->closes += c == '}';
+        w->pos++;
+        if (!move_to_token(p))
+            return false;
+    }
+}
+
+/* The instruction at the position. With `braces`, the text from `start` on becomes a layout. */
+static bool pass_template(Parser *p, size_t start, size_t end, const Braces *braces)
+{
+    const Window *w = &p->lex.in;
+    Match match;
+    if (!templates_match(p->cache->templates, p, w->pos, end, &match))
+        return false;
+    if (braces)
+        layouts_add(&p->cache->layouts, (Str){w->text + start, end - start},
+                    bits_at(w->maps.digit, start), *braces, &match, &p->names->locals);
+    replay(p, &match.uses, match.note, match.mnemonic);
+    return true;
+}
+
+/* Blanks, braces and one instruction. `layout` is what pass_layouts found for them. */
+static bool pass_statement(Parser *p, const Layout *layout)
+{
+    Window *w = &p->lex.in;
+    size_t start = w->pos;
+    Braces braces = {0};
+    if (!move_to_token(p) || !pass_braces(p, &braces))
+        return false;
+    size_t end = bits_next(w->maps.semicolon, w->pos, w->limit, 0);
     if (end == w->limit)
         return false;
-    if (!layout && layout_takes(text.len))
-        layout = layouts_find(&p->cache->layouts, text, bits_at(w->maps.digit, at));
-    bool fits = layout && registers_fit(layout, text.ptr, p->names->locals.steady_limits) &&
-                replay_layout(p, layout, text.ptr);
-    if (!fits && !pass_template(p, at, end, layout != NULL))
+    if (end - start > LAYOUT_TEXT_MAX && end - w->pos <= LAYOUT_TEXT_MAX)
+        return true; /* from here on it is short enough for a layout */
+    bool fits = layout && replay_layout(p, layout, w->text + start);
+    bool lacks_layout = !layout && end - start <= LAYOUT_TEXT_MAX;
+    if (!fits && !pass_template(p, start, end, lacks_layout ? &braces : NULL))
         return false;
     w->pos = end + 1;
     return true;
@@ -145,20 +161,11 @@ static bool pass_instruction(Parser *p, const Layout *layout)
 
 void cache_skip(Parser *p)
 {
-    Window *w = &p->lex.in;
+    const Window *w = &p->lex.in;
     if (!window_comments_are_right(w) || w->pos >= w->limit)
         return;
-    for (const Layout *layout = NULL;;) {
-        size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
-        if (!lex_is_token_at(&p->lex, at))
-            return;
-        w->pos = at;
-        if (pass_brace(p, at))
-            w->pos++;
-        else if (!may_start_instruction(w->text[at]) || !pass_instruction(p, layout))
-            return;
-        layout = w->scan->wide ? pass_layouts_wide(p) : pass_layouts_narrow(p);
-    }
+    while (pass_statement(p, w->scan->wide ? pass_layouts_wide(p) : pass_layouts_narrow(p)))
+        ;
 }
 
 /* Not a part of a comment or a line marker, nor a byte that is an error wherever it stands. */
