@@ -137,14 +137,10 @@ static SymbolId declare_in_module(Parser *p, Span span, Declaration declaration)
     return id;
 }
 
-/*
- * Its digest includes its function's, so that no name finds it. As in ptxas, two blocks that
- * declare the same variable share it.
- */
+/* Its digest is made of where it is, so that no name finds it. */
 static SymbolId add_local_symbol(Parser *p, Name name, Declaration declaration)
 {
-    name.digest =
-        digest_with(name.digest, (uint64_t)p->function.symbol << 32 | declaration.type->number);
+    name.digest = digest_with(symbol_digest(p->names, p->function.symbol), declaration.offset);
     SymbolId id = symbol_enter(p->names, name);
     Symbol *symbol = symbol_at(p->names, id);
     set_declaration(symbol, declaration);
@@ -170,10 +166,13 @@ SymbolId declare_variable(Parser *p, Span span, Declaration declaration)
 {
     declaration.offset = span.from;
     declaration.line = window_line(&p->lex.in, span.from);
+    const VarDecl *decl = &declaration.type->decl;
+    if (decl->type == KW_B128 && !decl->array)
+        emit_feature_at(p, &keywords[KW_B128].feature, span.from);
     if (!in_body(p))
         return declare_in_module(p, span, declaration);
     Name name = name_at(p, span);
-    if (outlives_call(declaration.type->decl.space))
+    if (outlives_call(decl->space))
         declaration.symbol = add_local_symbol(p, name, declaration);
     declare_local(p, name, span, &declaration);
     return declaration.symbol;

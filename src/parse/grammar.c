@@ -16,7 +16,7 @@ static const char *advice_on(const Parser *p, const char *what)
 {
     const Lexer *lex = &p->lex;
     if (is_dot_in_name(p))
-        return "a name cannot hold a dot; rename the symbol";
+        return "a name cannot hold a dot; rename the symbol, or set \"repair\": true in a policy";
     if (lex->kind == TOKEN_END)
         return "the file ends too soon; see whether the program that wrote it failed";
     if (lex->kind == TOKEN_NUMBER && str_ends(lex_text(lex), "."))
@@ -111,7 +111,7 @@ bool misplaced(Parser *p, const char *here)
     }
     if (is_dot_in_name(p)) {
         with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
-                  "rename the symbol; '_' and '$' are allowed");
+                  "rename the symbol, as \"repair\": true in a policy does; '_' and '$' are allowed");
         return true;
     }
     if (keyword == KW_NONE) {

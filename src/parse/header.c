@@ -137,7 +137,7 @@ static void parse_address_size(Parser *p)
         return;
     if (bits == 32)
         DIAGNOSE_TOKEN(p, RULE_ADDRESS_SIZE_32,
-                       "32-bit addresses, which ptxas refuses from CUDA 12.9 on");
+                       "32-bit addresses, which ptxas refuses from CUDA 12.6 on");
     else if (bits != 64)
         with_help(DIAGNOSE_TOKEN(p, RULE_MODULE_HEADER, ".address_size must be 32 or 64"),
                   "write 64");

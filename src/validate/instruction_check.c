@@ -148,7 +148,7 @@ static bool check_address_size(Validator *v, const Window *in, const Instruction
         return false;
     }
     v->warned_of_32_bits = diagnose_at(in, RULE_ADDRESS_SIZE_32, base->span.from,
-                                       "a 32-bit address, which ptxas refuses from CUDA 12.9 on");
+                                       "a 32-bit address, which ptxas refuses from CUDA 12.6 on");
     return false;
 }
 

@@ -39,7 +39,7 @@ $ bytes "$f" '.global .u64 table = f;' ".entry k() { $(uses table) }"
 # Variables of one name in two scopes are two variables.
 $ bytes "$f" ".func g() { .shared .b8 a[60000]; $(uses a) }" '.entry k() { call f; call g; }'
 110000
-$ bytes '.entry k() { { .shared .b8 a[20000]; } { .shared .b8 a[40000]; } }'
+$ bytes '.entry k() { { .shared .b8 a[30000]; } { .shared .b8 a[30000]; } }'
 60000
 $ bytes ".entry j() { .const .b8 a[70000]; $(uses a) }" ".entry k() { .const .b8 a[40000]; $(uses a) }"
 110000

@@ -292,7 +292,7 @@ $ { header 8.0 sm_90; code k '.loc 1 10 3'; } | lint
 $ { header 8.0 sm_90; code k '.loc 1 10 3'; echo '.file 1 "a.cu"'; } | quiet
 
 $ header 7.0 sm_80 '.address_size 32' | lint
-3:15: warning: 32-bit addresses, which ptxas refuses from CUDA 12.9 on [address-size-32]
+3:15: warning: 32-bit addresses, which ptxas refuses from CUDA 12.6 on [address-size-32]
   help: compile for 64 bits: llc -mtriple=nvptx64
 $ header 7.0 sm_80 '.address_size 64' | quiet
 

@@ -44,7 +44,7 @@ slow.ptx:12:3: warning: kernel 'k': ptxas: Slow [ptxas-warning]
 
 # A warning of ptxpost's that comes true becomes the error.
 $ { header 8.0 sm_80 '.address_size 32'; kernel k; echo '// says fatal: 32-Bit ABI is not supported'; } | verify
-<stdin>:3:15: error: 32-bit addresses, which ptxas refuses from CUDA 12.9 on [address-size-32]
+<stdin>:3:15: error: 32-bit addresses, which ptxas refuses from CUDA 12.6 on [address-size-32]
   note: ptxas: 32-Bit ABI is not supported
 [1]
 
