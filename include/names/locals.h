@@ -36,21 +36,20 @@ bool name_split(Str text, Str *prefix, uint32_t *index);
  *
  *   %rd<120> gives   prefix 0x257264 ("%rd")   limit 0x313230 ("120")
  *   %rd97     has    prefix 0x257264           digits  0x3937 ("97"), which is below the limit
- *
- * Slot 0 is never used.
  */
 typedef struct {
     uint64_t prefix, limit; /* the limit is 0 while no such range is in scope */
     uint32_t type_number;
+    uint32_t steady; /* its number among the steady ranges, or 0 */
 } RangeSlot;
 
-/* The first that a slot ever described. */
+/* Compilers give a prefix the same type in every function. The first few such pairs are steady. */
 typedef struct {
     uint64_t prefix;
     const Type *type;
-} FirstRange;
+} SteadyRange;
 
-enum { RANGE_SLOT_BITS = 7 };
+enum { RANGE_SLOT_BITS = 7, STEADY_MAX = 16 };
 
 static inline size_t range_slot_of(uint64_t prefix)
 {
@@ -89,10 +88,9 @@ typedef struct {
     /* A bit for the first byte of each range, and of each other name that ends in a digit. */
     uint64_t range_initials, numbered_initials;
     RangeSlot ranges[1 << RANGE_SLOT_BITS];
-    FirstRange first_ranges[1 << RANGE_SLOT_BITS];
-    /* Each slot's limit, or 0 if its prefix or type is not the slot's first. Slot 0 has no limit.
-     */
-    uint64_t steady_limits[1 << RANGE_SLOT_BITS];
+    /* These count from 1. A limit is its RangeSlot's, or 0; the unused first has no limit. */
+    SteadyRange steady[STEADY_MAX];
+    uint64_t steady_limits[STEADY_MAX];
 } Locals;
 
 void locals_init(Locals *locals, Scope *scope);
@@ -109,12 +107,12 @@ static inline void locals_open_block(Locals *locals)
 /* Returns false, and does nothing, if only the outermost is open. */
 bool locals_close_block(Locals *locals);
 /* If the innermost block has the name already, adds nothing and returns that declaration. */
-const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration);
+const Declaration *locals_declare(Locals *locals, const Name *name, const Declaration *declaration);
 /* The result holds until the next declaration. NULL if no open block declares the name. */
-const Declaration *locals_find(const Locals *locals, Name name);
+const Declaration *locals_find(const Locals *locals, const Name *name);
 /* The innermost range with this prefix, or NULL. */
 const Declaration *locals_find_range(const Locals *locals, Str prefix);
-void locals_use_forward(Locals *locals, Name name, uint64_t offset);
+void locals_use_forward(Locals *locals, const Name *name, uint64_t offset);
 const char *locals_spelling(const Locals *locals, uint32_t spelling);
 /* Offers each name that is in scope, other than ranges. */
 void locals_offer(const Locals *locals, Nearest *nearest);

@@ -45,12 +45,19 @@ typedef struct {
 
 NameTable *names_new(Scope *scope);
 /* What `name` means here: a local, a symbol or a special register. NULL if it is not declared. */
-const Declaration *names_resolve(NameTable *names, Name name);
+const Declaration *names_resolve(NameTable *names, const Name *name);
+
+static inline const Declaration *names_resolve_text(NameTable *names, Str text)
+{
+    Name name = name_from(text);
+    return names_resolve(names, &name);
+}
+
 /* The name in scope that is most like `text`, or NULL. */
 const char *names_nearest(const NameTable *names, Str text);
 
 /* Both return the symbol with this digest; one that is added has no type yet. */
-SymbolId symbol_enter(NameTable *names, Name name);
+SymbolId symbol_enter(NameTable *names, const Name *name);
 SymbolId symbol_find(const NameTable *names, Digest digest);
 /* The digest of the symbol NAME<count>, given that of NAME. */
 Digest range_digest(Digest prefix);

@@ -18,16 +18,16 @@
 enum {
     LAYOUT_SIZE = 64,
     LAYOUT_TEXT_MAX = BITS_VALID - 1,
-    LAYOUT_REGISTERS_MAX = 6,
+    LAYOUT_REGISTERS_MAX = 8,
     LAYOUT_REGISTERS_USUAL = 4, /* this many are tested, whether it has them or not */
     LAYOUT_NAMES_MAX = 3,
 };
 
-/* All zeros is a test that every statement passes, since slot 0 has no limit. */
+/* All zeros is a test that every statement passes, since steady range 0 has no limit. */
 typedef struct {
     uint8_t offset; /* of its digits */
     uint8_t shift;  /* leaves just those of eight big-endian bytes */
-    uint8_t slot;   /* in Locals.steady_limits */
+    uint8_t steady; /* the number of its range */
 } LayoutRegister;
 
 /* Any other name, which has to be looked up. */
@@ -43,9 +43,12 @@ typedef struct {
 typedef struct {
     uint8_t text[LAYOUT_SIZE];
     uint8_t fixed[LAYOUT_SIZE]; /* 0xff for each byte of `text` that may not vary */
+    /* `registers` again, for vectors: where each byte of each number is, and each one's range. */
+    uint8_t number_bytes[LAYOUT_SIZE];
+    uint8_t ranges[LAYOUT_REGISTERS_MAX];
     uint64_t digits;            /* see layout_digits */
     /*
-     * With this many bare blocks open, the usual registers are all there is to check, and the
+     * With this many bare blocks open, its registers are all there is to check, and the
      * number of those blocks is all that changes. SIZE_MAX if there is always more to do.
      */
     size_t blocks_needed;
@@ -70,8 +73,7 @@ void layouts_init(Layouts *table, Scope *scope, bool large);
  * Here and below, `statement` lacks its semicolon, and is at most LAYOUT_TEXT_MAX long; LAYOUT_SIZE
  * bytes of it are read. `digit_bits` is Bitmaps.digit from its start on.
  */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match,
-                 const Locals *locals);
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match);
 
 typedef uint64_t Halves __attribute__((vector_size(LAYOUT_SIZE / 4)));
 typedef uint64_t Quarters __attribute__((vector_size(LAYOUT_SIZE / 2), aligned(1), may_alias));
@@ -127,24 +129,35 @@ INLINE const Layout *layouts_find(const Layouts *table, Str statement, uint64_t 
 
 INLINE bool register_fits(const LayoutRegister *reg, const char *text, const uint64_t *limits)
 {
-    return __builtin_bswap64(load_word(text + reg->offset)) >> reg->shift < limits[reg->slot];
+    return __builtin_bswap64(load_word(text + reg->offset)) >> reg->shift < limits[reg->steady];
 }
 
-INLINE bool usual_registers_fit(const Layout *layout, const char *text, const uint64_t *limits)
+static inline bool registers_fit(const Layout *layout, const char *text, const uint64_t *limits)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < LAYOUT_REGISTERS_USUAL; i++)
         if (!LIKELY(register_fits(&layout->registers[i], text, limits)))
             return false;
-    return true;
-}
-
-INLINE bool registers_fit(const Layout *layout, const char *text, const uint64_t *limits)
-{
-    for (size_t i = 0; i < layout->register_count; i++)
+    for (size_t i = LAYOUT_REGISTERS_USUAL; !LIKELY(i >= layout->register_count); i++)
         if (!register_fits(&layout->registers[i], text, limits))
             return false;
     return true;
 }
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+/* The same, for all at once. The last byte of `text` is made a zero, for the numbers' high bytes. */
+FOR_AVX512 static inline bool registers_fit_avx512(const Layout *layout, const char *text,
+                                                   const uint64_t *limits)
+{
+    __m512i numbers = _mm512_permutexvar_epi8(_mm512_loadu_si512(layout->number_bytes),
+                                              _mm512_maskz_loadu_epi8(UINT64_MAX >> 1, text));
+    __m512i ranges = _mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)layout->ranges));
+    __m512i bounds = _mm512_permutex2var_epi64(_mm512_loadu_si512(limits), ranges,
+                                               _mm512_loadu_si512(limits + STEADY_MAX / 2));
+    return !_mm512_cmpge_epu64_mask(numbers, bounds);
+}
+#endif
 
 #endif

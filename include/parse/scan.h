@@ -54,21 +54,22 @@ typedef size_t SkipDecimals(const char *text, size_t len, bool small, uint64_t *
  */
 typedef uint64_t FindLandmarks(const char *text, size_t block, const Bitmaps *maps);
 
+typedef enum { SET_BASELINE, SET_AVX2, SET_AVX512 } InstructionSet;
+
 typedef struct {
     const char *name;
     Classify *classify;
     SkipDecimals *skip_decimals;
     FindLandmarks *landmarks;
-    bool wide; /* code compiled with SCAN_WIDE goes with it */
+    InstructionSet set; /* what other code that goes with it may use */
 } Scanner;
 
 /* The variants that this processor can run, fastest first; `*count` is at least 1. */
 const Scanner *scan_variants(size_t *count);
 
 #if defined(__x86_64__)
-#define SCAN_WIDE __attribute__((target("avx2,bmi,bmi2,movbe,popcnt")))
-#else
-#define SCAN_WIDE
+#define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define FOR_AVX512 __attribute__((target("avx512bw,avx512vbmi,bmi,bmi2,popcnt")))
 #endif
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

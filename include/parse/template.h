@@ -35,7 +35,7 @@ enum { HOLES_KEPT = 10, USES_MAX = 4, NO_CLASS = UINT32_MAX >> 1 };
 
 typedef struct {
     size_t count;
-    NameUse at[USES_MAX];
+    NameUse at[USES_MAX + 1]; /* the one after the last is where a name is looked up */
 } NameUses;
 
 /* One statement, taken apart. */

@@ -49,13 +49,13 @@ const char *locals_spelling(const Locals *locals, uint32_t spelling)
     return locals->text.ptr + spelling_at(locals, spelling)->text;
 }
 
-static inline uint32_t add_spelling(Locals *locals, Name name)
+static inline uint32_t add_spelling(Locals *locals, const Name *name)
 {
     bool added;
-    size_t number = map_enter(&locals->spellings, name.digest, &added);
+    size_t number = map_enter(&locals->spellings, name->digest, &added);
     if (added) {
         spelling_at(locals, (uint32_t)number)->text = locals->text.len;
-        buf_add(&locals->text, name.text);
+        buf_add(&locals->text, name->text);
         buf_char(&locals->text, '\0');
     }
     return (uint32_t)number;
@@ -95,15 +95,31 @@ static uint64_t decimal_as_bytes(uint32_t number)
     return bytes;
 }
 
-static void fill_slot(Locals *locals, size_t index, uint64_t prefix, const Declaration *range)
+/* Returns 0 if there are too many. */
+static uint32_t steady_number(Locals *locals, uint64_t prefix, const Type *type)
 {
-    FirstRange *first = &locals->first_ranges[index];
-    if (!first->type)
-        *first = (FirstRange){prefix, range->type};
-    bool steady = first->prefix == prefix && first->type == range->type;
-    uint64_t limit = decimal_as_bytes(range->count);
-    locals->ranges[index] = (RangeSlot){prefix, limit, range->type->number};
-    locals->steady_limits[index] = steady ? limit : 0;
+    for (uint32_t number = 1; number < STEADY_MAX; number++) {
+        SteadyRange *steady = &locals->steady[number];
+        if (!steady->type)
+            *steady = (SteadyRange){prefix, type};
+        if (steady->prefix == prefix && steady->type == type)
+            return number;
+    }
+    return 0;
+}
+
+static void set_limit(Locals *locals, RangeSlot *slot, uint64_t limit)
+{
+    slot->limit = limit;
+    if (slot->steady)
+        locals->steady_limits[slot->steady] = limit;
+}
+
+static void fill_slot(Locals *locals, RangeSlot *slot, uint64_t prefix, const Declaration *range)
+{
+    if (slot->prefix != prefix || slot->type_number != range->type->number)
+        *slot = (RangeSlot){prefix, 0, range->type->number, steady_number(locals, prefix, range->type)};
+    set_limit(locals, slot, decimal_as_bytes(range->count));
 }
 
 static uint64_t prefix_as_bytes(Str prefix)
@@ -117,13 +133,13 @@ static uint64_t prefix_as_bytes(Str prefix)
 /* Makes the slot for a prefix describe its innermost range, or nothing. */
 static inline void update_slot(Locals *locals, const Spelling *spelling)
 {
-    size_t index = range_slot_of(spelling->prefix);
+    RangeSlot *slot = &locals->ranges[range_slot_of(spelling->prefix)];
     const Local *local = spelling->range ? local_at(locals, spelling->range) : NULL;
-    if (!index)
+    if (!spelling->prefix)
         return;
-    locals->ranges[index].limit = locals->steady_limits[index] = 0;
+    set_limit(locals, slot, 0);
     if (local && !local->hiders && local->declaration.type->kind == OPERAND_REGISTER)
-        fill_slot(locals, index, spelling->prefix, &local->declaration);
+        fill_slot(locals, slot, spelling->prefix, &local->declaration);
 }
 
 static void count_hider(Locals *locals, uint32_t range, int change)
@@ -212,15 +228,15 @@ static uint32_t find_overlap(const Locals *locals, Str prefix, uint32_t count)
     return 0;
 }
 
-static uint32_t find_rival(const Locals *locals, Name name, const Spelling *spelling,
+static uint32_t find_rival(const Locals *locals, const Name *name, const Spelling *spelling,
                            const Declaration *declaration)
 {
     uint32_t same = declaration->is_range ? spelling->range : spelling->plain;
     if (is_in_innermost_block(locals, same))
         return same;
     if (declaration->is_range)
-        return find_overlap(locals, name.text, declaration->count);
-    uint32_t range = range_with(locals, name.text);
+        return find_overlap(locals, name->text, declaration->count);
+    uint32_t range = range_with(locals, name->text);
     return is_in_innermost_block(locals, range) ? range : 0;
 }
 
@@ -247,7 +263,7 @@ static void resolve_forward_uses(Locals *locals, Spelling *spelling)
     }
 }
 
-const Declaration *locals_declare(Locals *locals, Name name, const Declaration *declaration)
+const Declaration *locals_declare(Locals *locals, const Name *name, const Declaration *declaration)
 {
     record_bare_blocks(locals);
     uint32_t number = add_spelling(locals, name);
@@ -262,22 +278,22 @@ const Declaration *locals_declare(Locals *locals, Name name, const Declaration *
     PUSH(locals->scope, locals->stack) = (Local){*declaration, number, *innermost};
     *innermost = (uint32_t)locals->stack.len;
     if (declaration->is_range) {
-        locals->range_initials |= initial_bit(name.text);
+        locals->range_initials |= initial_bit(name->text);
         if (!spelling->prefix)
-            spelling->prefix = prefix_as_bytes(name.text);
+            spelling->prefix = prefix_as_bytes(name->text);
         update_slot(locals, spelling);
-    } else if (is_digit(name.text.ptr[name.text.len - 1])) {
-        note_numbered(locals, local_at(locals, *innermost), name.text);
+    } else if (is_digit(name->text.ptr[name->text.len - 1])) {
+        note_numbered(locals, local_at(locals, *innermost), name->text);
     }
     if (declaration->type == &label_type)
         resolve_forward_uses(locals, spelling);
     return NULL;
 }
 
-const Declaration *locals_find(const Locals *locals, Name name)
+const Declaration *locals_find(const Locals *locals, const Name *name)
 {
-    const Spelling *spelling = map_find(&locals->spellings, name.digest);
-    uint32_t plain = spelling ? spelling->plain : 0, range = range_with(locals, name.text);
+    const Spelling *spelling = map_find(&locals->spellings, name->digest);
+    uint32_t plain = spelling ? spelling->plain : 0, range = range_with(locals, name->text);
     uint32_t innermost = plain > range ? plain : range;
     return innermost ? &local_at(locals, innermost)->declaration : NULL;
 }
@@ -288,7 +304,7 @@ const Declaration *locals_find_range(const Locals *locals, Str prefix)
     return range ? &local_at(locals, range)->declaration : NULL;
 }
 
-void locals_use_forward(Locals *locals, Name name, uint64_t offset)
+void locals_use_forward(Locals *locals, const Name *name, uint64_t offset)
 {
     record_bare_blocks(locals);
     uint32_t number = add_spelling(locals, name);

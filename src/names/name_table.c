@@ -14,12 +14,12 @@ NameTable *names_new(Scope *scope)
     return names;
 }
 
-SymbolId symbol_enter(NameTable *names, Name name)
+SymbolId symbol_enter(NameTable *names, const Name *name)
 {
     bool added;
-    SymbolId id = (SymbolId)map_enter(&names->symbols, name.digest, &added) + 1;
+    SymbolId id = (SymbolId)map_enter(&names->symbols, name->digest, &added) + 1;
     if (added)
-        *symbol_at(names, id) = (Symbol){arena_str(&names->text, name.text), {.symbol = id}};
+        *symbol_at(names, id) = (Symbol){arena_str(&names->text, name->text), {.symbol = id}};
     return id;
 }
 
@@ -51,24 +51,24 @@ static const Declaration *find_in_range(const NameTable *names, Str text)
 }
 
 /* A special register gets its symbol when it is first used. */
-static const Declaration *find_special(NameTable *names, Name name)
+static const Declaration *find_special(NameTable *names, const Name *name)
 {
-    const VarDecl *decl = name.text.ptr[0] == '%' ? special_register(name.text) : NULL;
+    const VarDecl *decl = name->text.ptr[0] == '%' ? special_register(name->text) : NULL;
     if (!decl)
         return NULL;
     Symbol *symbol = symbol_at(names, symbol_enter(names, name));
-    symbol->declaration.type = type_of_special(&names->types, name.text, decl);
+    symbol->declaration.type = type_of_special(&names->types, name->text, decl);
     symbol->defined = true;
     return &symbol->declaration;
 }
 
-const Declaration *names_resolve(NameTable *names, Name name)
+const Declaration *names_resolve(NameTable *names, const Name *name)
 {
     const Declaration *found = locals_find(&names->locals, name);
     if (!found)
-        found = find_declared(names, name.digest);
+        found = find_declared(names, name->digest);
     if (!found)
-        found = find_in_range(names, name.text);
+        found = find_in_range(names, name->text);
     return found ? found : find_special(names, name);
 }
 

@@ -9,7 +9,7 @@ enum { TARGETS_MAX = 1 << 16 };
 static const Type *use_target(Parser *p, Str text, uint64_t at, OperandKind kind)
 {
     Name name = name_from(text);
-    const Declaration *found = names_resolve(p->names, name);
+    const Declaration *found = names_resolve(p->names, &name);
     const Type *type = found ? found->type : &label_type;
     if (type->kind == kind) {
         use_name(p, &name, found ? found : &(Declaration){0}, at, false);

@@ -5,9 +5,15 @@
 
 #include <inttypes.h>
 
-static Name name_at(const Parser *p, Span span)
+static inline Name name_at(const Parser *p, Span span)
 {
     return name_from(window_text(&p->lex.in, span));
+}
+
+static SymbolId enter_symbol_at(Parser *p, Span span)
+{
+    Name name = name_at(p, span);
+    return symbol_enter(p->names, &name);
 }
 
 static Declaration declared_at(const Parser *p, Span name, const Type *type)
@@ -57,7 +63,7 @@ static void compare_functions(const Parser *p, const Symbol *old, const Function
 
 void declare_function(Parser *p, Function *function)
 {
-    function->symbol = symbol_enter(p->names, name_at(p, function->name_span));
+    function->symbol = enter_symbol_at(p, function->name_span);
     Symbol *symbol = symbol_at(p->names, function->symbol);
     function->name = symbol->name;
     bool is_new = !symbol->declaration.type;
@@ -111,7 +117,7 @@ static bool is_taken(Parser *p, Name name, Span span)
                   "choose another name");
         return true;
     }
-    const Declaration *old = p->names->has_ranges ? names_resolve(p->names, name) : NULL;
+    const Declaration *old = p->names->has_ranges ? names_resolve(p->names, &name) : NULL;
     if (old && old->is_range)
         diagnose_redefinition(p, span, old);
     return old && old->is_range;
@@ -125,7 +131,7 @@ static SymbolId declare_in_module(Parser *p, Span span, Declaration declaration)
     if (declaration.is_range)
         name.digest = range_digest(name.digest);
     p->names->has_ranges |= declaration.is_range;
-    SymbolId id = symbol_enter(p->names, name);
+    SymbolId id = symbol_enter(p->names, &name);
     Symbol *symbol = symbol_at(p->names, id);
     bool defines = decl->linkage != KW_EXTERN;
     if (!symbol->declaration.type ||
@@ -141,7 +147,7 @@ static SymbolId declare_in_module(Parser *p, Span span, Declaration declaration)
 static SymbolId add_local_symbol(Parser *p, Name name, Declaration declaration)
 {
     name.digest = digest_with(symbol_digest(p->names, p->function.symbol), declaration.offset);
-    SymbolId id = symbol_enter(p->names, name);
+    SymbolId id = symbol_enter(p->names, &name);
     Symbol *symbol = symbol_at(p->names, id);
     set_declaration(symbol, declaration);
     symbol->defined = symbol->is_local = true;
@@ -149,7 +155,7 @@ static SymbolId add_local_symbol(Parser *p, Name name, Declaration declaration)
     return id;
 }
 
-static void declare_local(Parser *p, Name name, Span span, const Declaration *declaration)
+static void declare_local(Parser *p, const Name *name, Span span, const Declaration *declaration)
 {
     const Declaration *rival = locals_declare(&p->names->locals, name, declaration);
     if (rival)
@@ -174,14 +180,15 @@ SymbolId declare_variable(Parser *p, Span span, Declaration declaration)
     Name name = name_at(p, span);
     if (outlives_call(decl->space))
         declaration.symbol = add_local_symbol(p, name, declaration);
-    declare_local(p, name, span, &declaration);
+    declare_local(p, &name, span, &declaration);
     return declaration.symbol;
 }
 
 void declare_label(Parser *p, Span span, const Type *type)
 {
     Declaration declaration = declared_at(p, span, type);
-    declare_local(p, name_at(p, span), span, &declaration);
+    Name name = name_at(p, span);
+    declare_local(p, &name, span, &declaration);
 }
 
 static bool can_have_alias(const Symbol *symbol)
@@ -193,8 +200,8 @@ static bool can_have_alias(const Symbol *symbol)
 void declare_alias(Parser *p, Span alias_name, Span aliasee_name)
 {
     const Window *in = &p->lex.in;
-    SymbolId from = symbol_enter(p->names, name_at(p, alias_name));
-    SymbolId to = symbol_enter(p->names, name_at(p, aliasee_name));
+    SymbolId from = enter_symbol_at(p, alias_name);
+    SymbolId to = enter_symbol_at(p, aliasee_name);
     Symbol *alias = symbol_at(p->names, from), *aliasee = symbol_at(p->names, to);
     edge_add(p->names, from, to, EDGE_CALLS);
     if (in_body(p)) {

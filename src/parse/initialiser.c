@@ -73,7 +73,7 @@ static bool use_address(const Initialiser *init, Span span, AddressUse use)
 {
     Parser *p = init->parser;
     Name name = name_from(window_text(&p->lex.in, span));
-    const Declaration *target = names_resolve(p->names, name);
+    const Declaration *target = names_resolve(p->names, &name);
     if (!target) {
         use_undeclared(p, init->variable,
                        &(UndeclaredName){name.text, window_place(&p->lex.in, span.from), true});

@@ -6,7 +6,7 @@ void use_name(Parser *p, const Name *name, const Declaration *declaration, uint6
 {
     const Type *type = declaration->type;
     if (!type) {
-        locals_use_forward(&p->names->locals, *name, offset);
+        locals_use_forward(&p->names->locals, name, offset);
         PUSH(p->scope, p->forward_places) = (ForwardPlace){p->lex.in.source_line};
     } else if (type == &label_type) {
         emit(p, (Event){EVENT_LOOP, .span = {declaration->offset, offset}});
@@ -23,7 +23,8 @@ void use_name(Parser *p, const Name *name, const Declaration *declaration, uint6
 void use_undeclared(Parser *p, SymbolId user, const UndeclaredName *undeclared)
 {
     emit(p, (Event){EVENT_UNDECLARED, .undeclared = undeclared});
-    SymbolId id = symbol_enter(p->names, name_from(undeclared->name));
+    Name name = name_from(undeclared->name);
+    SymbolId id = symbol_enter(p->names, &name);
     edge_add(p->names, user, id, EDGE_CALLS);
 }
 

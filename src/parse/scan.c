@@ -107,7 +107,7 @@ static uint32_t mask_portable(Halves v)
 #define NAME scan_avx2
 #define WIDTH 32
 #define MASK(v) (uint32_t) _mm256_movemask_epi8((__m256i)(v))
-#define ATTRIBUTES SCAN_WIDE
+#define ATTRIBUTES FOR_AVX2
 #define LOOK_UP(table, v) \
     _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(LOAD_16(table)), (__m256i)(v))
 #include "classify.inc"
@@ -115,7 +115,7 @@ static uint32_t mask_portable(Halves v)
 #define NAME scan_avx512
 #define WIDTH 64
 #define MASK(v) (v)
-#define ATTRIBUTES __attribute__((target("avx512bw,bmi,bmi2,popcnt")))
+#define ATTRIBUTES FOR_AVX512
 #define LANES(v) (__m512i)((Bytes){0} + (v))
 #define EQUAL(a, b) _mm512_cmpeq_epi8_mask(LANES(a), LANES(b))
 #define LESS(a, b) _mm512_cmplt_epi8_mask(LANES(a), LANES(b))
@@ -123,7 +123,7 @@ static uint32_t mask_portable(Halves v)
 #include "classify.inc"
 
 static const Scanner variants[] = {
-    {VARIANT(avx512), true}, {VARIANT(avx2), true}, {VARIANT(sse2)}, {VARIANT(portable)}};
+    {VARIANT(avx512), SET_AVX512}, {VARIANT(avx2), SET_AVX2}, {VARIANT(sse2)}, {VARIANT(portable)}};
 
 #elif defined(__aarch64__)
 #include <arm_neon.h>

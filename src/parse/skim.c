@@ -48,7 +48,7 @@ static bool is_reference(Parser *p, size_t start)
     Name name = name_from(str_cut(&word, '.'));
     if (symbol_find(p->names, name.digest))
         return true;
-    const Declaration *local = locals_find(&p->names->locals, name);
+    const Declaration *local = locals_find(&p->names->locals, &name);
     return local && (local->symbol || local->type->kind == OPERAND_PROTOTYPE ||
                      local->type->kind == OPERAND_CALL_TARGETS);
 }

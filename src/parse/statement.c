@@ -282,7 +282,7 @@ static void resolve(Parser *p, Operand *operand, bool call)
 {
     operand->name = window_text(&p->lex.in, operand->name_span);
     Name name = name_from(operand->name);
-    const Declaration *found = names_resolve(p->names, name);
+    const Declaration *found = names_resolve(p->names, &name);
     Declaration declaration = found ? *found : (Declaration){0};
     if (found) {
         operand->kind = found->type->kind;

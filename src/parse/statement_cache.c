@@ -51,11 +51,13 @@ static bool replay_layout(Parser *p, const Layout *layout, const char *text)
     return true;
 }
 
+typedef bool RegisterTest(const Layout *layout, const char *text, const uint64_t *limits);
+
 /*
  * Passes over the statements whose layout is all there is to check, and returns the layout of the
  * next, if it has one. It calls nothing, so that all it needs stays in registers.
  */
-INLINE const Layout *pass_layouts(Parser *p)
+INLINE const Layout *pass_layouts(Parser *p, RegisterTest *registers_are_declared)
 {
     Window *w = &p->lex.in;
     Locals *locals = &p->names->locals;
@@ -69,7 +71,7 @@ INLINE const Layout *pass_layouts(Parser *p)
                      ? layouts_find(&table, text, bits_at(w->maps.digit, pos))
                      : NULL;
         if (!LIKELY(layout) || !LIKELY(layout->blocks_needed <= bare_blocks) ||
-            !LIKELY(usual_registers_fit(layout, text.ptr, locals->steady_limits)))
+            !LIKELY(registers_are_declared(layout, text.ptr, locals->steady_limits)))
             break;
         bare_blocks += (size_t)layout->blocks_added;
         pos = end + 1;
@@ -79,15 +81,30 @@ INLINE const Layout *pass_layouts(Parser *p)
     return layout;
 }
 
-SCAN_WIDE NOINLINE static const Layout *pass_layouts_wide(Parser *p)
+static const Layout *pass_layouts_baseline(Parser *p)
 {
-    return pass_layouts(p);
+    return pass_layouts(p, registers_fit);
 }
 
-NOINLINE static const Layout *pass_layouts_narrow(Parser *p)
+#if defined(__x86_64__)
+FOR_AVX2 static const Layout *pass_layouts_avx2(Parser *p)
 {
-    return pass_layouts(p);
+    return pass_layouts(p, registers_fit);
 }
+
+FOR_AVX512 static const Layout *pass_layouts_avx512(Parser *p)
+{
+    return pass_layouts(p, registers_fit_avx512);
+}
+#endif
+
+static const Layout *(*const layout_passers[])(Parser *) = {
+    [SET_BASELINE] = pass_layouts_baseline,
+#if defined(__x86_64__)
+    [SET_AVX2] = pass_layouts_avx2,
+    [SET_AVX512] = pass_layouts_avx512,
+#endif
+};
 
 static inline bool may_start_instruction(char c)
 {
@@ -133,7 +150,7 @@ static bool pass_template(Parser *p, size_t start, size_t end, const Braces *bra
         return false;
     if (braces)
         layouts_add(&p->cache->layouts, (Str){w->text + start, end - start},
-                    bits_at(w->maps.digit, start), *braces, &match, &p->names->locals);
+                    bits_at(w->maps.digit, start), *braces, &match);
     replay(p, &match.uses, match.note, match.mnemonic);
     return true;
 }
@@ -164,7 +181,7 @@ void cache_skip(Parser *p)
     const Window *w = &p->lex.in;
     if (!window_comments_are_right(w) || w->pos >= w->limit)
         return;
-    while (pass_statement(p, w->scan->wide ? pass_layouts_wide(p) : pass_layouts_narrow(p)))
+    while (pass_statement(p, layout_passers[w->scan->set](p)))
         ;
 }
 

@@ -174,8 +174,9 @@ static State step_number(const Walk *walk, State state, Str gap, Str word)
 
 uint32_t name_class(NameTable *names, Str text, NameUses *uses)
 {
-    Name name = name_from(text);
-    const Declaration *found = names_resolve(names, name);
+    NameUse *use = &uses->at[uses->count];
+    use->name = name_from(text);
+    const Declaration *found = names_resolve(names, &use->name);
     bool is_sign = text.len == 1 && (unsigned)(text.ptr[0] | 32) - 'a' >= 26;
     if (!found && is_sign)
         return NO_CLASS;
@@ -183,7 +184,8 @@ uint32_t name_class(NameTable *names, Str text, NameUses *uses)
     if (type == &label_type || (found->symbol && type->kind != OPERAND_SPECIAL)) {
         if (uses->count == USES_MAX)
             return NO_CLASS;
-        uses->at[uses->count++] = (NameUse){name, found ? *found : (Declaration){0}};
+        use->declaration = found ? *found : (Declaration){0};
+        uses->count++;
     }
     return type->number;
 }

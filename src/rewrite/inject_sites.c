@@ -199,7 +199,7 @@ InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection 
                               .lists = alloc(reading, injection->symbols.len * sizeof(SiteList))};
     EACH (const InjectedSymbol, symbol, injection->symbols) {
         Name name = {str_of(symbol->injected.name), symbol_digest(symbol->names, symbol->symbol)};
-        sites->lists[symbol_enter(sites->names, name) - 1].declared_in_body =
+        sites->lists[symbol_enter(sites->names, &name) - 1].declared_in_body =
             map_find(&injection->declared_in_bodies, name.digest) != NULL;
     }
     SiteFinder f = {scope, reading, sites, findings};

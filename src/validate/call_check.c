@@ -107,7 +107,7 @@ static InstructionVerdict check_list(Scope *scope, const Operand *list, const Op
 
 static const Declaration *declaration_of(const Validator *v, const Operand *operand)
 {
-    return names_resolve(v->setup.names, name_from(operand->name));
+    return names_resolve_text(v->setup.names, operand->name);
 }
 
 static InstructionVerdict check_against(const Validator *v, Call call, const Declaration *callee)

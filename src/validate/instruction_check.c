@@ -10,7 +10,7 @@ enum { ONLY_64_BITS = 88 };
 static bool is_declared(const Validator *v, const Operand *operand)
 {
     return operand->kind != OPERAND_LABEL ||
-           names_resolve(v->setup.names, name_from(operand->name));
+           names_resolve_text(v->setup.names, operand->name);
 }
 
 /* Reports each name in `operands` that has no declaration. Returns whether there is any. */
@@ -76,7 +76,7 @@ static void note_declaration(const Validator *v, Finding *finding, const Operand
     while (operand && operand->kind == OPERAND_ADDRESS)
         operand = operand->items;
     const Declaration *declaration = operand && operand->name.len
-                                         ? names_resolve(v->setup.names, name_from(operand->name))
+                                         ? names_resolve_text(v->setup.names, operand->name)
                                          : NULL;
     if (declaration && declaration->line)
         with_note(finding, "'%.*s' is declared on line %" PRIu64, WORD_ARG(operand->name),
