@@ -38,7 +38,7 @@ typedef struct {
     Map symbols;
     VEC(Edge) edges;
     Locals locals;
-    Arena text; /* of the symbols' names */
+    Arena text;      /* of the symbols' names */
     bool has_ranges; /* at module scope */
     bool incomplete; /* faulty text was skipped, and may have declared more */
 } NameTable;

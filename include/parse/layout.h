@@ -46,7 +46,7 @@ typedef struct {
     /* `registers` again, for vectors: where each byte of each number is, and each one's range. */
     uint8_t number_bytes[LAYOUT_SIZE];
     uint8_t ranges[LAYOUT_REGISTERS_MAX];
-    uint64_t digits;            /* see layout_digits */
+    uint64_t digits; /* see layout_digits */
     /*
      * With this many bare blocks open, its registers are all there is to check, and the
      * number of those blocks is all that changes. SIZE_MAX if there is always more to do.
@@ -73,7 +73,8 @@ void layouts_init(Layouts *table, Scope *scope, bool large);
  * Here and below, `statement` lacks its semicolon, and is at most LAYOUT_TEXT_MAX long; LAYOUT_SIZE
  * bytes of it are read. `digit_bits` is Bitmaps.digit from its start on.
  */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match);
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces,
+                 const Match *match);
 
 typedef uint64_t Halves __attribute__((vector_size(LAYOUT_SIZE / 4)));
 typedef uint64_t Quarters __attribute__((vector_size(LAYOUT_SIZE / 2), aligned(1), may_alias));
@@ -147,7 +148,8 @@ static inline bool registers_fit(const Layout *layout, const char *text, const u
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* The same, for all at once. The last byte of `text` is made a zero, for the numbers' high bytes. */
+/* The same, for all at once. The last byte of `text` is made a zero, for the numbers' high bytes.
+ */
 FOR_AVX512 static inline bool registers_fit_avx512(const Layout *layout, const char *text,
                                                    const uint64_t *limits)
 {

@@ -118,7 +118,8 @@ static void set_limit(Locals *locals, RangeSlot *slot, uint64_t limit)
 static void fill_slot(Locals *locals, RangeSlot *slot, uint64_t prefix, const Declaration *range)
 {
     if (slot->prefix != prefix || slot->type_number != range->type->number)
-        *slot = (RangeSlot){prefix, 0, range->type->number, steady_number(locals, prefix, range->type)};
+        *slot =
+            (RangeSlot){prefix, 0, range->type->number, steady_number(locals, prefix, range->type)};
     set_limit(locals, slot, decimal_as_bytes(range->count));
 }
 

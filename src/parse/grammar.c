@@ -110,8 +110,9 @@ bool misplaced(Parser *p, const char *here)
         return false;
     }
     if (is_dot_in_name(p)) {
-        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
-                  "rename the symbol, as \"repair\": true in a policy does; '_' and '$' are allowed");
+        with_help(
+            DIAGNOSE_TOKEN(p, RULE_SYNTAX, "a name cannot hold a dot"),
+            "rename the symbol, as \"repair\": true in a policy does; '_' and '$' are allowed");
         return true;
     }
     if (keyword == KW_NONE) {

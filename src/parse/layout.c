@@ -46,8 +46,7 @@ static bool open_hole(Layout *layout, Str statement, const Hole *hole)
     for (size_t i = word.offset; i < (size_t)word.offset + word.len; i++)
         if (layout->digits >> i & 1)
             layout->fixed[i] = 0;
-    if (is_digit(hole->text.ptr[0]) ||
-        (hole->slot && add_register(layout, statement, hole)))
+    if (is_digit(hole->text.ptr[0]) || (hole->slot && add_register(layout, statement, hole)))
         return true;
     if (layout->name_count == LAYOUT_NAMES_MAX)
         return false;
@@ -71,7 +70,8 @@ static bool make_layout(Layout *layout, Str statement, const Match *match)
 }
 
 /* A new layout goes last in its chain, since what comes early in a module tends to be common. */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces, const Match *match)
+void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces,
+                 const Match *match)
 {
     uint64_t digits = layout_digits(statement, digit_bits);
     uint16_t *link = &table->first[layout_hash(statement, digits) >> table->shift];

@@ -9,8 +9,7 @@ enum { ONLY_64_BITS = 88 };
 
 static bool is_declared(const Validator *v, const Operand *operand)
 {
-    return operand->kind != OPERAND_LABEL ||
-           names_resolve_text(v->setup.names, operand->name);
+    return operand->kind != OPERAND_LABEL || names_resolve_text(v->setup.names, operand->name);
 }
 
 /* Reports each name in `operands` that has no declaration. Returns whether there is any. */
@@ -75,9 +74,8 @@ static void note_declaration(const Validator *v, Finding *finding, const Operand
 {
     while (operand && operand->kind == OPERAND_ADDRESS)
         operand = operand->items;
-    const Declaration *declaration = operand && operand->name.len
-                                         ? names_resolve_text(v->setup.names, operand->name)
-                                         : NULL;
+    const Declaration *declaration =
+        operand && operand->name.len ? names_resolve_text(v->setup.names, operand->name) : NULL;
     if (declaration && declaration->line)
         with_note(finding, "'%.*s' is declared on line %" PRIu64, WORD_ARG(operand->name),
                   declaration->line);
