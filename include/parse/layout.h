@@ -62,12 +62,15 @@ typedef struct {
 
 typedef struct {
     Scope *scope;
-    uint16_t *first; /* for each hash, a number in `layouts`; 0 is none */
+    uint16_t *first; /* for each hash, the number of a layout; 0 is none */
     unsigned shift;  /* from a hash to its place in `first` */
-    VEC(Layout) layouts;
+    Layout *at;      /* from 1 to `count` */
+    size_t count;
 } Layouts;
 
+/* `large`: many are to be expected. When it is full, it starts again as a large one. */
 void layouts_init(Layouts *table, Scope *scope, bool large);
+void layouts_clear(Layouts *table);
 
 /*
  * Here and below, `statement` lacks its semicolon, and is at most LAYOUT_TEXT_MAX long; LAYOUT_SIZE
@@ -120,7 +123,7 @@ INLINE const Layout *layouts_find(const Layouts *table, Str statement, uint64_t 
     uint64_t digits = layout_digits(statement, digit_bits);
     size_t number = table->first[layout_hash(statement, digits) >> table->shift];
     while (LIKELY(number)) {
-        const Layout *layout = &table->layouts.at[number];
+        const Layout *layout = &table->at[number];
         if (LIKELY(layout->digits == digits) && LIKELY(layout_text_fits(layout, statement.ptr)))
             return layout;
         number = layout->next;

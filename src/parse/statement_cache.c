@@ -21,8 +21,7 @@ StatementCache *cache_new(Scope *scope, bool large)
 void cache_clear(StatementCache *cache)
 {
     templates_clear(cache->templates);
-    if (cache->layouts.layouts.len > 1)
-        layouts_init(&cache->layouts, cache->layouts.scope, false);
+    layouts_clear(&cache->layouts);
 }
 
 /* Does for a known statement what the grammar does besides judging it. */
@@ -179,7 +178,7 @@ static bool pass_statement(Parser *p, const Layout *layout)
 void cache_skip(Parser *p)
 {
     const Window *w = &p->lex.in;
-    if (!window_comments_are_right(w) || w->pos >= w->limit)
+    if (!window_comments_are_right(w) || !move_to_token(p) || w->text[w->pos] == '.')
         return;
     while (pass_statement(p, layout_passers[w->scan->set](p)))
         ;
