@@ -61,7 +61,7 @@ $ faulty 'add.s32 r, r, 1'
 f.ptx:8:18: error: kernel 'a': expected ';' at the end of this statement [syntax]
 [1]
 $ faulty '{ ret;'
-f.ptx:11:10: error: kernel 'a': .entry is not allowed with a linkage inside a function [syntax]
+f.ptx:11:10: error: kernel 'a': .entry is not allowed inside a function [syntax]
 [1]
 $ header 7.0 sm_75 '.func f() { addd.s32; }' | brief apply --split none
 ptxpost: <stdin> has no kernels, so it gives no pieces

@@ -192,7 +192,7 @@ $ header 9.0 sm_90 '.func f() { .pragma "enable_smem_spilling"; ret; }' '.func g
 # Declarations.
 $ items '.entry blur.x() { ret; }'
 3:12: error: a name cannot hold a dot [syntax]
-  help: rename the symbol; '_' and '$' are allowed
+  help: rename the symbol, as "repair": true in a policy does; '_' and '$' are allowed
 [1]
 $ items '.entry k(.u32 a) { ret; }'
 3:10: error: a declaration needs a state space [syntax]
