@@ -17,6 +17,9 @@ typedef struct {
     Buf text;
 } Edits;
 
+/* Writes the whole of `source` with the edits made. */
+void edits_write(const Edits *edits, Source *source, Writer writer);
+
 /* Told of each change in words: `old` or `new` is empty where something is added or removed. */
 typedef void ChangeListener(void *context, Place place, Str old, Str new, const char *cause);
 

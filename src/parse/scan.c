@@ -96,6 +96,15 @@ static uint32_t mask_portable(Halves v)
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+/* glibc has asked the processor already; in a virtual machine, asking again takes a tenth of a run.
+ */
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define CPU_HAS(feature, name) CPU_FEATURE_ACTIVE(feature)
+#else
+#define CPU_HAS(feature, name) __builtin_cpu_supports(name)
+#endif
+
 #define LOAD_16(bytes) _mm_loadu_si128((const __m128i *)(bytes))
 
 #define NAME scan_sse2
@@ -151,13 +160,10 @@ static const Scanner variants[] = {{VARIANT(portable)}};
 static size_t unsupported(void)
 {
 #if defined(__x86_64__)
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+    if (!CPU_HAS(AVX2, "avx2") || !CPU_HAS(BMI2, "bmi2"))
         return 2;
-#ifdef WITHOUT_AVX512 /* to time AVX2 on a processor that has both */
-    return 1;
-#endif
     /* Those before VBMI2 lower their clocks for AVX-512. */
-    return !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2");
+    return !CPU_HAS(AVX512BW, "avx512bw") || !CPU_HAS(AVX512_VBMI2, "avx512vbmi2");
 #else
     return 0;
 #endif

@@ -1,7 +1,7 @@
 /*
  * The module header comes first, but may depend on all that follows. So a job plans, and then
- * writes. Where the output can be taken back it writes already while it plans, by a guess, and is
- * done if the guess was right, as it nearly always is.
+ * writes. It plans by a guess at the header, which is nearly always right. Then an output that can
+ * be taken back has been written already, and any other takes only a copy with the same edits.
  */
 #include "pipeline/pass.h"
 
@@ -84,7 +84,7 @@ static bool saw_final_kernels(const Policy *policy, const PassResult *pass)
 /* A job, with the one pass of it that counts so far. */
 typedef struct {
     Scope *scope;
-    const Job *job;
+    Job job;
     Plan plan;
     Scope *pass_scope; /* NULL before the first */
     PassResult pass;
@@ -94,7 +94,7 @@ typedef struct {
 /* Takes back all that the last pass did, and keeps only what it learnt. */
 static void discard_pass(Passes *passes)
 {
-    const Job *job = passes->job;
+    const Job *job = &passes->job;
     if (passes->wrote)
         output_rewind(job->output);
     if (job->edits)
@@ -112,22 +112,42 @@ static void run_pass(Passes *passes, bool writes)
     if (passes->pass_scope)
         discard_pass(passes);
     passes->pass_scope = scope_child(passes->scope);
-    passes->wrote = writes && passes->job->output;
-    passes->pass = pass_run(passes->pass_scope, passes->job, &passes->plan, passes->wrote);
+    passes->wrote = writes && passes->job.output;
+    passes->pass = pass_run(passes->pass_scope, &passes->job, &passes->plan, passes->wrote);
 }
 
 static bool is_done(const Passes *passes)
 {
     const PassResult *pass = &passes->pass;
-    bool nothing_to_write = passes->wrote || !passes->job->output || pass->outcome.findings->errors;
-    return pass->hopeless || passes->job->indexing || (was_right(pass) && nothing_to_write);
+    bool nothing_to_write = passes->wrote || !passes->job.output || pass->outcome.findings->errors;
+    return pass->hopeless || passes->job.indexing || (was_right(pass) && nothing_to_write);
+}
+
+/* The first pass, for an output that cannot be taken back. */
+static void guess_and_copy(Passes *passes)
+{
+    Job *job = &passes->job;
+    Edits own = {.text.scope = scope_child(passes->scope)}, *asked = job->edits;
+    job->edits = asked ? asked : &own;
+    run_pass(passes, false);
+    if (!is_done(passes) && was_right(&passes->pass)) {
+        edits_write(job->edits, job->source, output_writer(job->output));
+        passes->wrote = true;
+    }
+    job->edits = asked;
+    release(own.text.scope);
 }
 
 static void make_plan(Passes *passes)
 {
-    const Job *job = passes->job;
+    const Job *job = &passes->job;
     const Policy *policy = job->setup->policy;
-    run_pass(passes, job->output && output_can_rewind(job->output) && guess_is_likely(job));
+    if (!job->output || !guess_is_likely(job))
+        run_pass(passes, false);
+    else if (output_can_rewind(job->output))
+        run_pass(passes, true);
+    else
+        guess_and_copy(passes);
     for (int i = 1;
          i < PLANNING_PASSES_MAX && !is_done(passes) && !saw_final_kernels(policy, &passes->pass);
          i++)
@@ -142,7 +162,7 @@ static Outcome plan_and_write(Passes *passes, bool planned)
         run_pass(passes, true);
     /* A module that could not be read to its end has errors, whatever its header should be. */
     if (!is_done(passes) && passes->pass.outcome.complete)
-        fail("'%s' changed while it was being read", passes->job->source->name);
+        fail("'%s' changed while it was being read", passes->job.source->name);
     return passes->pass.outcome;
 }
 
@@ -155,7 +175,7 @@ Outcome job_run(Scope *scope, const Job *job)
     bool planned = needs_planning(scope, job);
     source->reread = needed_again || planned;
 
-    Passes passes = {scope, job, first_plan(scope, job)};
+    Passes passes = {scope, *job, first_plan(scope, job)};
     Findings *misfits = findings_new(scope, &job->setup->policy->lint);
     bool *injected = injection ? alloc(scope, injection->symbols.len) : NULL;
     if (injection && !job->submodule)

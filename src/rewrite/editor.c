@@ -125,3 +125,15 @@ void editor_tell(const Editor *editor, uint64_t offset, Str old, Str new, const 
     if (editor->listen)
         editor->listen(editor->context, window_place(editor->in, offset), old, new, cause);
 }
+
+void edits_write(const Edits *edits, Source *source, Writer writer)
+{
+    uint64_t done = 0;
+    EACH (const Edit, edit, edits->list) {
+        Str text = str_first(buf_str(&edits->text), (size_t)edit->new.to);
+        source_copy(source, done, edit->old.from, writer);
+        writer.write(writer.context, str_after(text, (size_t)edit->new.from));
+        done = edit->old.to;
+    }
+    source_copy(source, done, UINT64_MAX, writer);
+}
