@@ -67,13 +67,15 @@ void file_write(int fd, Str bytes, const char *name)
 
 Str file_read(Scope *scope, const char *path, size_t limit)
 {
-    enum { STEP = 16 << 10 };
+    enum { ROOM_MIN = 1 << 10 };
     int *fd = file_descriptor(scope);
     *fd = open(path, O_RDONLY | O_CLOEXEC);
     if (*fd < 0)
         fail_errno("read", path);
     Buf text = {.scope = scope};
-    for (ssize_t got; (got = read(*fd, buf_reserve(&text, STEP), STEP)) != 0;) {
+    for (ssize_t got = 1; got;) {
+        char *room = buf_reserve(&text, ROOM_MIN);
+        got = read(*fd, room, text.cap - text.len - 1);
         if (got < 0 && errno != EINTR)
             fail_errno("read", path);
         text.len += got > 0 ? (size_t)got : 0;

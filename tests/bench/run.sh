@@ -1,10 +1,12 @@
 #!/bin/sh
-# run.sh BUILD [FOLDER]. Times are medians, with output to a file.
+# run.sh BUILD [FOLDER]. Times are medians, with output to a file. With BRIEF set, only the tables
+# for apply and check.
 # shellcheck disable=SC2016 # the dollars in single quotes are perl's and awk's
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 data=$here/../data/generated
 real=${2:+$(cd "$2" && pwd)}
+export LC_ALL=C
 PATH=$(cd "$1" && pwd):$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -18,7 +20,7 @@ measure() {
     runs=$1
     shift
     for round in 1 2 3; do
-        hyperfine -N --warmup 2 --min-runs 3 --max-runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
+        hyperfine -N --warmup 1 --min-runs 2 --max-runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
             { cat log >&2; exit 1; }
     done
     eval "$(awk -F, 'FNR > 1 { print FNR - 1, $(NF - 4) * 1000 }' round1 round2 round3 | sort -k 1,1n -k 2,2n |
@@ -61,6 +63,17 @@ shape small small.ptx 300
 for name in code crlf debug lineinfo comments initialisers llc tiny-kernels long-names; do
     shape $name $name.ptx 7
 done
+
+has_toolkit() { command -v ptxas >/dev/null && command -v nvcc >/dev/null; }
+arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; exit }' "$1"; }
+if has_toolkit; then
+    heading 'check -j 1'
+    for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
+        measure 10 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
+        pair "$(label "$file")" 'ptxas -arch=compute_XX'
+    done
+fi
+[ -z "${BRIEF:-}" ] || exit 0
 
 big=code.ptx
 [ $count = 0 ] || big=real1.ptx
@@ -117,16 +130,11 @@ measure 20 "ptxpost apply -p many.json instances.ptx" "ptxpost apply -p one.json
 t1=$(calc "$t1 - ($t3 - $t4)")
 pair '10,000 rules, less their loading' 'one rule'
 
-if ! command -v ptxas >/dev/null || ! command -v nvcc >/dev/null; then
+if ! has_toolkit; then
     printf '\nThe rest is skipped: it needs ptxas and nvcc.\n'
     exit
 fi
-arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; exit }' "$1"; }
 heading 'with the toolkit'
-for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
-    measure 50 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
-    pair "check, $(label "$file")" 'ptxas -arch=compute_XX'
-done
 cp "$data/nvcc_pressure_sm80.ptx" "$data/src/basic.cu" .
 measure 10 "ptxpost report nvcc_pressure_sm80.ptx" "ptxas -v -arch=sm_80 nvcc_pressure_sm80.ptx -o x.cubin"
 pair report 'ptxas -v'
