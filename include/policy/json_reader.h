@@ -20,6 +20,10 @@ Json *json_parse_deferring(Scope *scope, const char *path, Str text, const char 
 /* The result may be released on its own. */
 Json *json_parse_deferred(Scope *scope, const Json *document, Span span);
 
+/* Whether a policy's `key` spells `name`: in any letter case, and perhaps with a directive's dot.
+ */
+bool json_key_is(const char *key, const char *name);
+
 /* Turns offsets in a text, which must not decrease from call to call, into places. */
 typedef struct {
     const char *path;

@@ -244,3 +244,8 @@ Json *json_parse_deferred(Scope *scope, const Json *document, Span span)
         refuse_syntax(json, span.from + stop);
     return json;
 }
+
+bool json_key_is(const char *key, const char *name)
+{
+    return strcasecmp(key + (key[0] == '.'), name) == 0;
+}

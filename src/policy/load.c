@@ -118,7 +118,7 @@ static void refuse_rule_keys(const Value *root)
 {
     for (const cJSON *json = cJSON_IsObject(root->json) ? root->json->child : NULL; json;
          json = json->next) {
-        const char *key = json->string + (json->string[0] == '.'), *name = rule_key_named(key);
+        const char *key = json->string, *name = rule_key_named(key);
         if (name && strcmp(name, "target") != 0 && strcmp(name, "comment") != 0)
             value_refuse(&(Value){json, root, key, 0, root->policy, root->document},
                          "this key belongs in a rule, as in \"kernels\": [{\"match\": \"*\", "

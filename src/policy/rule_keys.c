@@ -1,8 +1,6 @@
 /* The keys of one rule. Its JSON is gone once it is read, so what it keeps is copied. */
 #include "policy/keys.h"
 
-#include <strings.h>
-
 enum { FILE_GLOBS_EACH = 64, DYNAMIC_SHARED_MAX = 1 << 20 };
 
 const char *const budget_names[BUDGET_COUNT] = {"registers", "spill_bytes", "stack_bytes",
@@ -205,7 +203,7 @@ void read_rule(const Value *value, PolicyRule *rule)
 const char *rule_key_named(const char *key)
 {
     for (size_t i = 0; i < RULE_KEY_COUNT; i++)
-        if (rule_key(i) && strcasecmp(key, rule_key(i)) == 0)
+        if (rule_key(i) && json_key_is(key, rule_key(i)))
             return rule_key(i);
     return NULL;
 }

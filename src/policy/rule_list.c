@@ -1,5 +1,7 @@
 #include "policy/rule_list.h"
 
+#include "policy/json_reader.h"
+
 /* Each of these removes what it returns from the start of `*rest`. */
 
 static Str take(Str *rest, size_t count)
@@ -72,7 +74,7 @@ RuleList rule_list_read(Scope *scope, Str text)
     while (!take_mark(&rest, "}")) {
         const cJSON *key = take_value(scope, &rest);
         take_mark(&rest, ":");
-        if (strcmp(key->valuestring, "kernels") == 0 && take_mark(&rest, "[")) {
+        if (json_key_is(key->valuestring, "kernels") && take_mark(&rest, "[")) {
             list.head = text_before(text, rest);
             read_rules(&list, rest);
             return list;

@@ -95,7 +95,7 @@ static noreturn void refuse_key(const Value *member, KeyName *name, size_t count
             nearest_offer(&nearest, name(i));
             buf_printf(&known, "%s%s", known.len ? ", " : "the keys here are ", name(i));
         }
-    if (member->parent->key && strcasecmp(member->parent->key, "lint") == 0)
+    if (member->parent->key && json_key_is(member->parent->key, "lint"))
         value_unknown(member, "lint rule", member->key, nearest.best,
                       "'ptxpost explain' lists them");
     value_unknown(member, "key", member->key, nearest.best, buf_text(&known));
@@ -109,9 +109,8 @@ bool value_next_member(const Value *object, Value *member, KeyName *name, size_t
     if (!step(object, member))
         return false;
     member->key = member->json->string;
-    const char *key = member->key + (member->key[0] == '.');
     size_t i = 0;
-    while (i < count && (!name(i) || strcasecmp(key, name(i)) != 0))
+    while (i < count && (!name(i) || !json_key_is(member->key, name(i))))
         i++;
     if (i == count)
         refuse_key(member, name, count);

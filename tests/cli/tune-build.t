@@ -149,6 +149,17 @@ M-oM-;M-?{^M
 $ echo '{}' >p.json; ptxpost tune b/x --max-spill 16 --update p.json >/dev/null; ptxpost apply --strict -p p.json b/x/k.ptx | grep -c maxnreg
 2
 
+# The list is found under every spelling of its key that a policy may have.
+$ for key in Kernels .kernels; do for rules in '' '{"match": "heavy", "minnctapersm": null}'; do
+>   echo "{\"$key\": [$rules]}" >p.json
+>   ptxpost tune b/x --kernel heavy --max-spill 16 --update p.json >/dev/null
+>   echo "$key: $(grep -ci '"\.*kernels"' p.json) list, $(ptxpost apply --strict -p p.json b/x/k.ptx | grep 'maxnreg 80')"
+> done; done
+Kernels: 1 list, .maxnreg 80
+Kernels: 1 list, .maxnreg 80
+.kernels: 1 list, .maxnreg 80
+.kernels: 1 list, .maxnreg 80
+
 # An edit that is made while tune runs stays. A change to the module stops it.
 $ echo '{}' >p.json; MOCK_RUN='echo "{\"comment\": \"meanwhile\"}" >p.json' ptxpost tune b/x -j 1 --max-spill 16 --update p.json >/dev/null
 $ grep -c 'meanwhile\|maxnreg' p.json
