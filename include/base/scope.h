@@ -21,15 +21,12 @@ typedef struct {
 
 /* A zeroed Scope is an empty root. */
 typedef struct Scope {
-    struct Scope *parent;
     struct Block *blocks;
     struct SignalCleanup *cleanup; /* inherited by children; NULL: nothing is undone on a signal */
 } Scope;
 
-/* End a child early with release(). */
+/* End a child early with release(), or give it another parent with adopt(). */
 Scope *scope_child(Scope *parent);
-/* Makes `child` a child of `parent` instead. */
-void scope_move(Scope *child, Scope *parent);
 void scope_close(Scope *scope);
 /* Returns false, with the message in `failure`, if `body` fails. */
 bool scope_try(Scope *scope, void (*body)(Scope *, void *), void *argument, Failure *failure);

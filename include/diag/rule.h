@@ -28,11 +28,6 @@ static inline bool ruleset_has(RuleSet set, Rule rule)
     return set.bits[rule / 64] >> rule % 64 & 1;
 }
 
-static inline bool ruleset_is_empty(RuleSet set)
-{
-    return !(set.bits[0] | set.bits[1]);
-}
-
 typedef enum { LEVEL_DEFAULT, LEVEL_OFF, LEVEL_WARNING, LEVEL_ERROR, LEVEL_FIXED } Level;
 
 typedef struct {

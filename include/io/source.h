@@ -5,7 +5,6 @@
 #include "io/spool.h"
 
 typedef struct {
-    Scope *scope;
     const char *name; /* as shown to the user */
     size_t chunk;     /* the most that one read returns */
     Str memory;       /* the content, if fd < 0 */

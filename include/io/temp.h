@@ -22,8 +22,6 @@ Temp *temp_folder(Scope *scope);
 Temp *temp_beside(Scope *scope, const char *destination);
 /* Creates the folder `path`; NULL if it is there already. It is removed only if empty. */
 Temp *temp_new_folder(Scope *scope, const char *path);
-/* Treats a regular file that is there already as temporary. */
-Temp *temp_claim(Scope *scope, const char *path);
 void temp_close(Temp *temp);
 /* Keeps it, moved to its destination if it has one. Returns false, with errno, if it cannot. */
 bool temp_commit(Temp *temp);

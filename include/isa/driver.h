@@ -20,7 +20,6 @@ Driver driver_parse(Str text);
 const char *driver_text(Scope *scope, Driver driver);
 /* Whether `have` is at least as new as `need`. */
 bool driver_meets(Driver have, Driver need);
-Driver driver_newer(Driver a, Driver b);
 
 /* The newest CUDA release and PTX version that `driver` supports; NULL if it predates them all. */
 const Release *driver_release(Driver driver);

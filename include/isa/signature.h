@@ -21,8 +21,6 @@ bool fault_in_operand(Check *check, const Operand *operand, const char *format, 
 bool fault_in_modifier(Check *check, Str modifier, const char *format, ...) PRINTF(3, 4);
 /* Gives the instruction's form a trait, such as "@handle", for gates to ask about. */
 void add_trait(Check *check, Str trait);
-/* Holds one operand against `choices` in the rows' notation, such as "d:f32*8". May fault. */
-bool check_operand(Check *check, size_t index, const char *choices);
 
 /* The instruction's types, or state spaces, are counted from 0. Past the last they are empty. */
 Str nth_type(const Form *form, unsigned n);
@@ -63,7 +61,6 @@ typedef struct {
 
 /* Keeps in `*best` the better of it and the misfit that is found, if any. */
 bool operands_fit(Check *check, Str places, Misfit *best);
-bool operand_fits(Check *check, size_t index, Str choices, Misfit *best);
 void explain_misfit(Check *check, const Misfit *misfit);
 
 /* How many operands a row's places hold, with these modifiers. */

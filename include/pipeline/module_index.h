@@ -43,8 +43,6 @@ Place index_symbol_place(const ModuleIndex *index, SymbolId id, Source *source);
 
 /* Whether the module refers to a function that only the linker can supply. */
 bool index_needs_linking(const ModuleIndex *index);
-/* Kernels are numbered from 0, in the order of the module. */
-Place index_kernel_place(const ModuleIndex *index, size_t kernel, Source *source);
 
 typedef struct {
     Submodule *alone;    /* just the kernel; NULL if ptxas would compile that differently */

@@ -138,7 +138,6 @@ static void finish_next(Pool *pool)
     pthread_mutex_unlock(&pool->lock);
 
     erase_progress(pool);
-    slot->task.scope.parent = pool->scope;
     pool->work->finish(&slot->task, pool->work->context);
     scope_close(&slot->task.scope);
 

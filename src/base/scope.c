@@ -97,15 +97,8 @@ static void close_child(void *scope)
 Scope *scope_child(Scope *parent)
 {
     Scope *child = alloc_resource(parent, sizeof *child, close_child);
-    child->parent = parent;
     child->cleanup = parent->cleanup;
     return child;
-}
-
-void scope_move(Scope *child, Scope *parent)
-{
-    adopt(parent, child);
-    child->parent = parent;
 }
 
 /* It is part of the thread's call stack, as errno is: no other thread sees it. */

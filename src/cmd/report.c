@@ -128,7 +128,7 @@ static void keep_image(Task *task, void *context)
     if (!run_succeeded(reporter->run, task))
         return;
     const Harvest *harvest = task->result;
-    scope_move(harvest->scope, reporter->run->scope);
+    adopt(reporter->run->scope, harvest->scope);
     EACH (Measured *, module, harvest->modules) {
         reporter->complete &= (*module)->measured;
         results_add(&reporter->results, *module);

@@ -33,7 +33,7 @@ static void keep_result(Task *task, void *tuner)
 {
     if (task->error)
         fail("%s", task->error);
-    scope_move(task->result, ((Tuner *)tuner)->run->scope);
+    adopt(((Tuner *)tuner)->run->scope, task->result);
 }
 
 static void group_by_variant(Tuner *t)

@@ -156,7 +156,7 @@ static void take_listing(Task *task, void *context)
         run_print(run, listing->outcome.findings);
     }
     selector->any_selected |= listing->any_selected;
-    scope_move(listing->scope, run->scope);
+    adopt(run->scope, listing->scope);
     EACH (const char *, symbol, listing->symbols)
         PUSH(run->scope, selector->list.symbols) = *symbol;
     EACH (Trial *, trial, listing->trials)

@@ -85,7 +85,6 @@ AsyncWriter *async_start(Scope *scope, int fd)
     AsyncWriter *async = alloc_resource(scope, sizeof *async, stop);
     pthread_mutex_init(&async->lock, NULL);
     pthread_cond_init(&async->changed, NULL);
-    async->own.parent = scope;
     async->fd = fd;
     async->blocks = resize(&async->own, NULL, (size_t)BLOCKS * ASYNC_BLOCK);
     async->started = pthread_create(&async->thread, NULL, write_on, async) == 0;

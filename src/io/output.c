@@ -64,11 +64,8 @@ static void finalize(void *memory)
 static Output *new_output(Scope *scope, const char *name)
 {
     Output *output = alloc_resource(scope, sizeof *output, finalize);
-    *output = (Output){.scope = scope,
-                       .own = {.parent = scope, .cleanup = scope->cleanup},
-                       .name = name,
-                       .fd = -1,
-                       .origin = -1};
+    *output = (Output){
+        .scope = scope, .own = {.cleanup = scope->cleanup}, .name = name, .fd = -1, .origin = -1};
     output->buffer = resize(&output->own, NULL, BUFFER_SIZE);
     return output;
 }

@@ -14,12 +14,8 @@ enum { CHUNK = 128 << 10 };
 Source *source_memory(Scope *scope, const char *name, Str content)
 {
     Source *source = alloc(scope, sizeof *source);
-    *source = (Source){.scope = scope,
-                       .name = name,
-                       .chunk = CHUNK,
-                       .memory = content,
-                       .fd = -1,
-                       .spool = SPOOL(scope)};
+    *source =
+        (Source){.name = name, .chunk = CHUNK, .memory = content, .fd = -1, .spool = SPOOL(scope)};
     return source;
 }
 

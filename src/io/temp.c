@@ -136,14 +136,6 @@ Temp *temp_new_folder(Scope *scope, const char *path)
     return NULL;
 }
 
-Temp *temp_claim(Scope *scope, const char *path)
-{
-    struct stat status;
-    Temp *temp = begin_temp(scope, copy_str(scope, str_of(path)), NULL);
-    end_temp(scope, temp, lstat(path, &status) == 0 && S_ISREG(status.st_mode), remove_one);
-    return temp;
-}
-
 void temp_close(Temp *temp)
 {
     int fd = temp->fd;

@@ -56,13 +56,6 @@ bool driver_meets(Driver have, Driver need)
     return !have.update || have.update >= need.update;
 }
 
-Driver driver_newer(Driver a, Driver b)
-{
-    if (a.branch != b.branch)
-        return a.branch > b.branch ? a : b;
-    return a.update > b.update ? a : b;
-}
-
 const Release *driver_release(Driver driver)
 {
     const Release *newest = NULL;

@@ -246,9 +246,3 @@ bool operands_fit(Check *check, Str places, Misfit *best)
     check->verdict.trait_count = 0;
     return str_is(places, "*") || places_fit(&(Matcher){check, best}, places, NULL, 0);
 }
-
-bool operand_fits(Check *check, size_t index, Str choices, Misfit *best)
-{
-    Matcher m = {check, best, index};
-    return choices_fit(&m, choices, &check->instruction->operands[index]);
-}

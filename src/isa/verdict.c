@@ -141,12 +141,3 @@ void instruction_form(const Instruction *instruction, const InstructionVerdict *
         buf_add(out, verdict->traits[i]);
     }
 }
-
-bool check_operand(Check *check, size_t index, const char *choices)
-{
-    Misfit misfit = {0};
-    if (operand_fits(check, index, str_of(choices), &misfit))
-        return true;
-    explain_misfit(check, &misfit);
-    return false;
-}

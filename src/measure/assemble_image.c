@@ -148,7 +148,7 @@ static void keep_side(Task *task, void *context)
 {
     const Batch *batch = context;
     if (!task->error)
-        scope_move(task->result, batch->scope);
+        adopt(batch->scope, task->result);
     else if (!is_before(batch, batch->sides.at[task->index]))
         fail("%s", task->error);
 }

@@ -122,11 +122,6 @@ Place index_symbol_place(const ModuleIndex *index, SymbolId id, Source *source)
     return source_place(index->scope, source, symbol->declaration.offset);
 }
 
-Place index_kernel_place(const ModuleIndex *index, size_t kernel, Source *source)
-{
-    return index_symbol_place(index, index->kernels.at[kernel].symbol, source);
-}
-
 bool index_needs_linking(const ModuleIndex *index)
 {
     const NameTable *names = index->outcome.names;

@@ -72,7 +72,7 @@ static void take_piece(Task *task, void *context)
     WrittenPiece *written = task->result;
     if (task->error)
         fail("%s", task->error);
-    scope_move(written->scope, s->scope);
+    adopt(s->scope, written->scope);
     findings_merge(s->total.findings, written->outcome.findings);
     usage_merge(&s->total.usage, &written->outcome.usage);
     if (s->job->log)
