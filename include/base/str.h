@@ -62,6 +62,22 @@ static inline size_t min_size(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static inline size_t max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* For qsort: negative if `a` is the smaller. */
+static inline int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static inline int compare_reals(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
 static inline Str str_first(Str s, size_t count)
 {
     return (Str){s.ptr, min_size(s.len, count)};
@@ -79,10 +95,14 @@ static inline bool is_digit(char c)
 
 /* Where `needle` first occurs in `s`, or NULL. */
 const char *str_find(Str s, const char *needle);
+/* What follows the first `needle` in `s`; its `ptr` is NULL if there is none. */
+Str str_past(Str s, const char *needle);
 /* Removes the text up to the first `separator`, and the separator, from `*s`; returns the text. */
 Str str_cut(Str *s, char separator);
 Str str_trim(Str s);
 size_t count_byte(Str s, char c);
+/* The decimal number that `s` starts with; 0 if there is none, or it is too large. */
+uint64_t str_leading_uint(Str s);
 /* Reads all of `s` as a decimal number. */
 bool str_to_uint(Str s, uint64_t *value);
 

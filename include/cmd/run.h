@@ -26,7 +26,6 @@ typedef struct {
     Strings
         externs; /* some that the modules left undefined, to suggest for what was not injected */
     size_t files, kernels; /* that run_take has counted; an embedded module counts as a file */
-    bool listed;           /* a module has been printed */
     bool troubled;         /* something could not be read, written or run */
     bool incomplete;       /* some kernels may have gone unseen */
 } Run;
@@ -61,6 +60,8 @@ bool run_gather(Run *run, const Task *task, const ImageContents *contents);
 Job run_image_job(const Run *run, Scope *scope, const Image *image);
 /* What the "files" of a rule see for an image: the path of its artifact. */
 const char *run_image_path(const Run *run, const Image *image);
+/* The -arch for each of `gpus` whose driver would compile this embedded PTX. */
+Archs archs_compiling(Scope *scope, const Image *image, Archs gpus);
 /* Troubles the run, and names what the folders among its operands hold instead of PTX. */
 void run_found_nothing(Run *run);
 /* Reports why a task failed, if it did; returns false then. */

@@ -7,6 +7,9 @@
 /* The register file is split among four schedulers, and handed out eight per thread at a time. */
 enum { SM_REGISTERS = 65536, SCHEDULERS = 4, REGISTER_GRANULE = 8 };
 enum { WARP_SIZE = 32, REGISTERS_MAX = 255, BLOCK_THREADS_MAX = 1024, BLOCK_Z_MAX = 64 };
+enum { KIB = 1024 };
+/* The most that a user may state for one block, which is more than any GPU has. */
+enum { DYNAMIC_SHARED_MAX = 1024 * KIB };
 
 static inline unsigned least(unsigned a, unsigned b)
 {
@@ -16,6 +19,11 @@ static inline unsigned least(unsigned a, unsigned b)
 static inline unsigned divide_up(unsigned a, unsigned b)
 {
     return (a + b - 1) / b;
+}
+
+static inline unsigned round_up(unsigned value, unsigned step)
+{
+    return divide_up(value, step) * step;
 }
 
 /* The directives in force on a kernel: of repeated ones, the last. */

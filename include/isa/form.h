@@ -26,7 +26,9 @@ static inline uint64_t word_bit(Str word)
 void form_split(Form *form, Str text);
 /* Whether the words fit `pattern`, which here has no opcode word. "" fits every form. */
 bool form_fits(const Form *form, Str pattern);
-/* The first of the form's words that is among `names`, such as "cta|shared*"; or an empty Str. */
+/* `names` is a list such as "cta|shared*". */
+bool word_is_among(Str word, Str names);
+/* The first of the form's words that is among `names`; or an empty Str. */
 Str form_find(const Form *form, Str names);
 /* Removes the word at `index` if it is among `names`, and says whether it was. */
 bool form_drop(Form *form, unsigned index, Str names);

@@ -43,6 +43,24 @@ typedef struct Operand {
     size_t count;
 } Operand;
 
+static inline bool operand_is_name(const Operand *operand)
+{
+    return operand->kind < OPERAND_INTEGER;
+}
+
+static inline bool operand_is_constant(const Operand *operand)
+{
+    return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||
+           operand->kind == OPERAND_DOUBLE;
+}
+
+/* It has no selector, offset or sign. */
+static inline bool operand_is_plain(const Operand *operand)
+{
+    return !operand->selector.len && !operand->has_offset && !operand->inverted &&
+           !operand->negated;
+}
+
 typedef struct {
     Span span;          /* from the guard, or else the mnemonic, to the ";" */
     Span mnemonic_span; /* up to the first blank, if there are any between the modifiers */

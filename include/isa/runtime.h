@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 
-/* The driver supplies it, and ptxas needs no linker for it. */
+/* The driver supplies it, so it needs no linker, and adds nothing to a kernel's figures. */
 static inline bool is_system_call(Str name)
 {
     return str_is(name, "vprintf") || str_is(name, "malloc") || str_is(name, "free") ||

@@ -23,6 +23,12 @@ typedef struct {
     Chip chip;
 } Target;
 
+/* sm_101 became sm_110: one chip under two names. The opcode table uses the new one. */
+static inline unsigned target_current_sm(const Target *target)
+{
+    return target->sm == 101 ? 110 : target->sm;
+}
+
 /* Ordered by sm; the plain target comes before its 'f' and 'a' forms. */
 extern const Target targets[];
 extern const size_t target_count;

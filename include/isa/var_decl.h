@@ -19,6 +19,12 @@ typedef struct {
     Keyword pointee; /* the space after .ptr */
 } VarDecl;
 
+/* A .param variable that a body declares, for an argument or the result of a call. */
+static inline bool decl_is_call_param(const VarDecl *decl)
+{
+    return decl->space == KW_PARAM && decl->role == NOT_PARAM;
+}
+
 static inline uint64_t decl_size(const VarDecl *decl)
 {
     return (uint64_t)keywords[decl->type].size * decl->lanes * decl->count;

@@ -7,6 +7,12 @@ const char *str_find(Str s, const char *needle)
     return s.len ? memmem(s.ptr, s.len, needle, strlen(needle)) : NULL;
 }
 
+Str str_past(Str s, const char *needle)
+{
+    const char *at = str_find(s, needle);
+    return at ? str_after(s, (size_t)(at - s.ptr) + strlen(needle)) : (Str){0};
+}
+
 Str str_cut(Str *s, char separator)
 {
     const char *at = s->len ? memchr(s->ptr, separator, s->len) : NULL;
@@ -49,6 +55,15 @@ bool str_to_uint(Str s, uint64_t *value)
         *value = *value * 10 + (uint64_t)(s.ptr[i] - '0');
     }
     return s.len > 0;
+}
+
+uint64_t str_leading_uint(Str s)
+{
+    size_t len = 0;
+    while (len < s.len && is_digit(s.ptr[len]))
+        len++;
+    uint64_t number;
+    return str_to_uint(str_first(s, len), &number) ? number : 0;
 }
 
 enum { COMPARED_MAX = 96 };

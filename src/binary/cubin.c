@@ -1,6 +1,7 @@
 #include "binary/cubin.h"
 
 #include "binary/functions.h"
+#include "isa/runtime.h"
 
 /* The first toolkit that marks spill instructions. */
 enum { MARKS_SPILLS_SINCE = 126 };
@@ -16,9 +17,8 @@ static Str tool_note_after(const Elf *elf, const char *lead)
         ElfSection section = elf_section(elf, i);
         if (strcmp(section.name, ".note.nv.tkinfo") != 0)
             continue;
-        Str note = elf_bytes(elf, &section);
-        const char *at = str_find(note, lead);
-        return at ? str_after(note, (size_t)(at - note.ptr) + strlen(lead)) : STR("");
+        Str rest = str_past(elf_bytes(elf, &section), lead);
+        return rest.ptr ? rest : STR("");
     }
     return STR("");
 }
@@ -130,20 +130,10 @@ static void add_callee(Measurer *measurer, const CubinFunction *callee)
         *sum = figure_sum(*sum, figure_sum(callee->spill_stores, saved));
 }
 
-/* The device link leaves these undefined, and they add nothing to a kernel's figures. */
-static bool is_system_call(const char *name)
-{
-    static const char *const names[] = {"vprintf", "__assertfail", "malloc", "free"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool reaches_other_objects(const Measurer *measurer)
 {
     EACH (CubinFunction *, function, measurer->reached)
-        if (!(*function)->owner && !is_system_call((*function)->symbol.name))
+        if (!(*function)->owner && !is_system_call(str_of((*function)->symbol.name)))
             return true;
     return measurer->reached_indirectly;
 }

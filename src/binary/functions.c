@@ -126,7 +126,7 @@ static int by_address(const void *a, const void *b)
 {
     uint64_t left = (*(CubinFunction *const *)a)->symbol.value;
     uint64_t right = (*(CubinFunction *const *)b)->symbol.value;
-    return (left > right) - (left < right);
+    return compare_numbers(left, right);
 }
 
 static void group_by_section(FunctionReader *reader)

@@ -22,10 +22,9 @@ static void make_folders(Scope *scope, const char *path, Temps *staged)
 
 static void check_stems(const Run *run)
 {
-    const char *stdin_name = run->options->value[FLAG_STDIN_NAME];
     Map stems = MAP(run->scope, const char *);
     EACH (const char *, input, run->inputs) {
-        const char *path = stdin_name && strcmp(*input, "-") == 0 ? stdin_name : *input;
+        const char *path = run_input_name(run, *input);
         const char **first = map_add(&stems, digest_of(str_of(split_stem(run->scope, path))), NULL);
         if (*first)
             fail("the pieces of '%s' and '%s' would have the same names; split them into different "

@@ -39,16 +39,6 @@ static void note_kernel(void *context, const Kernel *kernel)
     PUSH(checked->scope, checked->contents.symbols) = symbol;
 }
 
-/* Embedded PTX has to suit only the GPUs that would compile it. */
-static Archs archs_compiling(Scope *scope, const Image *image, Archs gpus)
-{
-    Archs archs = {0};
-    EACH (const Target *, gpu, gpus)
-        if (image_loaded_on(image, *gpu))
-            PUSH(scope, archs) = ptx_compiled_as(image, *gpu);
-    return archs;
-}
-
 static const Policy *allowing_externs(Scope *scope, const Policy *policy)
 {
     Policy *copy = alloc(scope, sizeof *copy);
@@ -57,6 +47,7 @@ static const Policy *allowing_externs(Scope *scope, const Policy *policy)
     return copy;
 }
 
+/* Embedded PTX has to suit only the GPUs that would compile it. */
 static Setup embedded_setup(Scope *scope, Setup setup, const Image *image)
 {
     setup.archs = archs_compiling(scope, image, setup.archs);

@@ -13,6 +13,7 @@ typedef struct {
     JsonWriter json;     /* onto `out` */
     Buf binaries;        /* the JSON that follows the modules */
     JsonWriter appendix; /* onto `binaries` */
+    bool listed;         /* a module has been printed */
 
     /* For the input in progress. */
     Scope *input_scope;
@@ -162,8 +163,8 @@ static void flush(Lister *lister)
 
 static void begin_paragraph(Lister *lister)
 {
-    buf_puts(&lister->out, lister->run->listed ? "\n" : "");
-    lister->run->listed = true;
+    buf_puts(&lister->out, lister->listed ? "\n" : "");
+    lister->listed = true;
 }
 
 static void print_rows(Lister *lister, const Listing *listing)

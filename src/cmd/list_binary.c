@@ -15,12 +15,12 @@ static const struct {
     [LOADS_NOTHING] = {"no", "has no kernel image for"},
 };
 
-/* sm_101 has become sm_110. */
 static bool is_listed(const Inventory *inventory, const Target *gpu)
 {
     if (gpu->suffix)
         return false;
-    bool current = gpu->sm >= OLDEST_LISTED && target_is_documented(gpu) && gpu->sm != 101;
+    bool current =
+        gpu->sm >= OLDEST_LISTED && target_is_documented(gpu) && target_current_sm(gpu) == gpu->sm;
     return current || (inventory_own_gpus(inventory) & gpu_bit(gpu));
 }
 

@@ -1,7 +1,6 @@
 /* Measures every image, judges the kernels together, and only then prints. */
 #include "cmd/run.h"
 
-#include "binary/loading.h"
 #include "io/stamp.h"
 #include "measure/assemble_image.h"
 #include "measure/baseline_save.h"
@@ -26,16 +25,6 @@ static bool is_embedded_ptx(const Image *image)
     return image->kind == IMAGE_PTX && image->artifact->binary;
 }
 
-/* Those of the asked architectures for which the driver would compile this embedded module. */
-static Archs archs_for(Scope *scope, const Image *image, Archs asked)
-{
-    Archs archs = {0};
-    EACH (const Target *, arch, asked)
-        if (image_loaded_on(image, *arch) && ptx_compiled_as(image, *arch))
-            PUSH(scope, archs) = ptx_compiled_as(image, *arch);
-    return archs;
-}
-
 /* Embedded PTX is measured only where there is no machine code beside it. */
 static bool is_selected(const Reporter *reporter, const Image *image)
 {
@@ -45,7 +34,8 @@ static bool is_selected(const Reporter *reporter, const Image *image)
     if (!is_embedded_ptx(image))
         return true;
     return !image->beside_cubin && !image->superseded &&
-           (!selection->archs.len || archs_for(reporter->run->scope, image, selection->archs).len);
+           (!selection->archs.len ||
+            archs_compiling(reporter->run->scope, image, selection->archs).len);
 }
 
 static void open_ptxas(Scope *scope, void *context)
@@ -94,7 +84,7 @@ static Modules measure_ptx(Scope *scope, const Reporter *reporter, const Image *
 {
     Assembler assembler = reporter->assembler;
     if (is_embedded_ptx(image))
-        assembler.archs = archs_for(scope, image, assembler.archs);
+        assembler.archs = archs_compiling(scope, image, assembler.archs);
     Job job = run_image_job(reporter->run, scope, image);
     Modules modules = assemble_image(scope, image, job, &assembler);
     source_close(job.source);

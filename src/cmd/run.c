@@ -58,7 +58,7 @@ unsigned run_jobs(const Run *run)
 Launch run_launch(const Run *run)
 {
     return (Launch){options_number(run->options, FLAG_THREADS, 1, BLOCK_THREADS_MAX, 0),
-                    options_number(run->options, FLAG_SHARED, 0, 1 << 20, 0)};
+                    options_number(run->options, FLAG_SHARED, 0, DYNAMIC_SHARED_MAX, 0)};
 }
 
 void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),

@@ -103,8 +103,7 @@ void run_find_images(Run *run)
 
 static int largest_first(const void *a, const void *b)
 {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left < right) - (left > right);
+    return compare_numbers(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
 /* As many as could load the largest images at once. */
@@ -176,6 +175,17 @@ Job run_image_job(const Run *run, Scope *scope, const Image *image)
 const char *run_image_path(const Run *run, const Image *image)
 {
     return run_input_name(run, image->artifact->path);
+}
+
+Archs archs_compiling(Scope *scope, const Image *image, Archs gpus)
+{
+    Archs archs = {0};
+    EACH (const Target *, gpu, gpus) {
+        const Target *arch = image_loaded_on(image, *gpu) ? ptx_compiled_as(image, *gpu) : NULL;
+        if (arch)
+            PUSH(scope, archs) = arch;
+    }
+    return archs;
 }
 
 static void find_version_directive(Scope *scope, void *context)

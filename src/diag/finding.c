@@ -147,11 +147,6 @@ Finding *with_cause(Finding *finding, const char *cause)
     return finding;
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_places(const Place *a, const Place *b)
 {
     int order = strcmp(a->file, b->file);

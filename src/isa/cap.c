@@ -31,7 +31,7 @@ Cap cap_of(const Tuning *tuning, const Chip *chip)
     uint64_t product = bound ? setting_product(bound) : 0;
     cap.bound_honoured = product > 0 && product <= chip->threads;
     if (cap.bound_honoured) {
-        unsigned threads = divide_up((unsigned)product, WARP_SIZE) * WARP_SIZE;
+        unsigned threads = round_up((unsigned)product, WARP_SIZE);
         unsigned blocks = tuning_value(tuning, KW_MINNCTAPERSM);
         cap.blocks_max = least(chip->blocks, chip->threads / threads);
         cap.blocks_honoured = blocks > 0 && blocks <= cap.blocks_max;

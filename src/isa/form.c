@@ -11,7 +11,7 @@ static bool is_named(Str word, Str name)
     return str_equal(word, name);
 }
 
-static bool is_among(Str word, Str names)
+bool word_is_among(Str word, Str names)
 {
     while (names.len > 0)
         if (is_named(word, str_cut(&names, '|')))
@@ -31,7 +31,7 @@ static void add_word(Form *form, Str word)
 {
     uint64_t bit = word_bit(word);
     if ((form->seen & bit) && find_word(form, word, 0) < form->count &&
-        is_among(word, STR(REPEATABLE)))
+        word_is_among(word, STR(REPEATABLE)))
         return;
     if (form->count == FORM_WORDS_MAX) {
         form->overlong = true;
@@ -66,7 +66,7 @@ void form_split(Form *form, Str text)
 
 bool form_drop(Form *form, unsigned index, Str names)
 {
-    if (!is_among(form->words[index], names))
+    if (!word_is_among(form->words[index], names))
         return false;
     form->count--;
     memmove(&form->words[index], &form->words[index + 1], (form->count - index) * sizeof(Str));
@@ -119,7 +119,7 @@ bool form_fits(const Form *form, Str pattern)
 Str form_find(const Form *form, Str names)
 {
     for (unsigned i = 0; i < form->count; i++)
-        if (is_among(form->words[i], names))
+        if (word_is_among(form->words[i], names))
             return form->words[i];
     return (Str){"", 0};
 }
@@ -127,7 +127,7 @@ Str form_find(const Form *form, Str names)
 bool instruction_matches(const char *pattern, Str text)
 {
     Str modifiers = str_of(pattern), opcodes = str_cut(&modifiers, ' ');
-    if (!is_among(str_first(text, word_end(text, 0)), opcodes))
+    if (!word_is_among(str_first(text, word_end(text, 0)), opcodes))
         return false;
     Form form;
     form_split(&form, text);

@@ -10,15 +10,10 @@ static const Operand *variable_in(const Operand *operand)
     return operand->kind == OPERAND_VARIABLE ? operand : NULL;
 }
 
-static bool is_call_argument(const VarDecl *decl)
-{
-    return decl->space == KW_PARAM && decl->role == NOT_PARAM;
-}
-
 bool check_move(Check *check)
 {
     const Operand *source = &check->instruction->operands[1], *variable = variable_in(source);
-    if (variable && is_call_argument(variable->decl))
+    if (variable && decl_is_call_param(variable->decl))
         return fault_in_operand(check, variable, "'%.*s' is a call's parameter, and has no address",
                                 STR_ARG(variable->name));
     if (source->kind == OPERAND_VECTOR && check->instruction->operands->kind == OPERAND_VECTOR &&
@@ -61,7 +56,7 @@ static bool check_parameter(Check *check, const Operand *address, bool store)
         why = "is the function's result, and cannot be read";
     else if (decl->role == KERNEL_PARAM && form_has(&check->form, "param::func"))
         why = "is a kernel's parameter, and not in .param::func";
-    else if (is_call_argument(decl) && form_has(&check->form, "param::entry"))
+    else if (decl_is_call_param(decl) && form_has(&check->form, "param::entry"))
         why = "is a call's parameter, and not in .param::entry";
     return !why || fault_in_operand(check, variable, "'%.*s' %s", STR_ARG(variable->name), why);
 }

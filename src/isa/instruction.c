@@ -2,15 +2,9 @@
 
 #include "isa/special.h"
 
-/* sm_101 became sm_110; the table uses the new name. */
-static unsigned renamed(unsigned sm)
-{
-    return sm == 101 ? 110 : sm;
-}
-
 static bool is_member(const Target *target, unsigned sm, char mark)
 {
-    unsigned own = renamed(target->sm);
+    unsigned own = target_current_sm(target);
     switch (mark) {
     case '+':
         return target->sm >= sm;

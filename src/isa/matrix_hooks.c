@@ -20,12 +20,7 @@ enum {
 /* The number that follows `prefix` in a modifier: 16 for "x" in .x16. 0 if there is none. */
 static unsigned number_after(Str word, const char *prefix)
 {
-    const char *found = str_find(word, prefix);
-    size_t at = found ? (size_t)(found - word.ptr) + strlen(prefix) : word.len;
-    unsigned number = 0;
-    for (; at < word.len && is_digit(word.ptr[at]); at++)
-        number = 10 * number + (unsigned)(word.ptr[at] - '0');
-    return number;
+    return (unsigned)str_leading_uint(str_past(word, prefix));
 }
 
 static Str repeat_modifier(const Form *form)

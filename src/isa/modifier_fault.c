@@ -11,14 +11,6 @@ typedef struct {
     Str rival;      /* a word that took the place which `extra` could have had */
 } Difference;
 
-static bool lists(Str words, Str word)
-{
-    while (words.len > 0)
-        if (str_equal(str_cut(&words, '|'), word))
-            return true;
-    return false;
-}
-
 static bool is_type(Str word)
 {
     ValueType type;
@@ -32,7 +24,7 @@ static Str first_word(Str words)
 
 static bool is_rounding(Str word)
 {
-    return lists(STR("rn|rz|rm|rp|rna|rs|rni|rzi|rmi|rpi"), word);
+    return word_is_among(word, STR("rn|rz|rm|rp|rna|rs|rni|rzi|rmi|rpi"));
 }
 
 /* Adds to `set`, a "|" after each, those of `words` that it lacks. */
@@ -40,7 +32,7 @@ static void add_words(Buf *set, Str words)
 {
     while (words.len > 0) {
         Str word = str_cut(&words, '|');
-        if (!lists(buf_str(set), word))
+        if (!word_is_among(word, buf_str(set)))
             buf_printf(set, "%.*s|", STR_ARG(word));
     }
 }
@@ -80,7 +72,7 @@ bool modifier_exists(Str word)
             GroupReader reader = groups_of(row);
             for (Group group; group_next(&reader, &group);)
                 if (!group.leading && str_starts(word, ".") &&
-                    lists(group.words, str_after(word, 1)))
+                    word_is_among(str_after(word, 1), group.words))
                     return true;
         }
     }
@@ -129,7 +121,7 @@ static Str find_rival(const Form *form, Str row, Str extra)
         unsigned index = group_take(form, &group, taken);
         if (index == form->count)
             continue;
-        if (lists(group.words, extra))
+        if (word_is_among(extra, group.words))
             return form->words[index];
         taken |= 1u << index;
     }
@@ -220,7 +212,7 @@ static void explain_missing(Check *check, Str wanted)
     if (is_rounding(first)) {
         fault_in_modifier(check, STR(""), "'%.*s' needs a rounding modifier", STR_ARG(mnemonic));
         check->verdict.help = format(check->scope, "add %s", list);
-        if (lists(wanted, STR("rn")) && wanted.len > strlen("rn|"))
+        if (word_is_among(STR("rn"), wanted) && wanted.len > strlen("rn|"))
             check->verdict.help =
                 format(check->scope, "add .rn to round to nearest; it takes %s", list);
     } else if (is_type(first)) {
@@ -243,7 +235,7 @@ static void explain_extra(Check *check, const Difference *difference)
 {
     Str word = check->form.words[difference->extra], wanted = difference->missing.words;
     Str mnemonic = check->instruction->mnemonic;
-    if (lists(wanted, word)) {
+    if (word_is_among(word, wanted)) {
         fault_in_modifier(check, word, "'.%.*s' is out of place in '%.*s'", STR_ARG(word),
                           STR_ARG(mnemonic));
         if (difference->missing.leading)
@@ -268,7 +260,7 @@ void explain_modifiers(Check *check)
     const Form *form = &check->form;
     Str known = all_modifiers(check);
     for (unsigned i = 0; i < form->count; i++) {
-        if (!lists(known, form->words[i])) {
+        if (!word_is_among(form->words[i], known)) {
             explain_unknown(check, form->words[i], known);
             return;
         }

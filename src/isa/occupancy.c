@@ -2,15 +2,10 @@
 
 #include <limits.h>
 
-enum { KIB = 1024, OLD_BLOCK_SHARED = 48 * KIB };
+enum { OLD_BLOCK_SHARED = 48 * KIB };
 
 const char *const limit_names[LIMIT_COUNT] = {"threads", "blocks", "registers", "shared memory",
                                               "barriers"};
-
-static unsigned round_up(unsigned value, unsigned step)
-{
-    return divide_up(value, step) * step;
-}
 
 static unsigned blocks_by_registers(const Target *arch, unsigned warps, unsigned registers)
 {

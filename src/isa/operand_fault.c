@@ -139,7 +139,7 @@ static const char *found(Scope *scope, const Operand *operand)
         if (operand->count > 0 && operand->items->decl)
             buf_printf(&out, " %s register%s", keyword_name(operand->items->decl->type),
                        plural(operand->count));
-    } else if (operand->kind < OPERAND_INTEGER) {
+    } else if (operand_is_name(operand)) {
         buf_printf(&out, "'%.*s' is %s", STR_ARG(operand->name), kinds[operand->kind]);
     } else {
         buf_printf(&out, "it is %s", kinds[operand->kind]);

@@ -110,8 +110,7 @@ static bool compound_fits(Matcher *m, const Slot *slot, Operand *operand)
 static bool name_fits(Str type, const Operand *operand)
 {
     if (str_is(type, "label"))
-        return operand->kind == OPERAND_LABEL && !operand->has_offset && !operand->selector.len &&
-               !operand->inverted && !operand->negated;
+        return operand->kind == OPERAND_LABEL && operand_is_plain(operand);
     if (str_is(type, "targets"))
         return operand->kind == OPERAND_BRANCH_TARGETS;
     if (operand->kind == OPERAND_VARIABLE && operand->decl->space == KW_TEX)
@@ -144,7 +143,7 @@ static bool body_fits(Matcher *m, const Slot *slot, Operand *operand)
 static bool has_idle_partner(const Operand *operand)
 {
     return operand->kind == OPERAND_PAIR && operand->items[1].kind == OPERAND_SINK &&
-           operand->items[0].kind < OPERAND_INTEGER;
+           operand_is_name(&operand->items[0]);
 }
 
 static bool slot_fits(Matcher *m, const Slot *slot, Operand *operand)

@@ -113,18 +113,12 @@ const char *target_nearest(Str name)
     return best->name;
 }
 
-/* sm_101 became sm_110: one chip under two names. */
-static unsigned current_sm(const Target *target)
-{
-    return target->sm == 101 ? 110 : target->sm;
-}
-
 const Target *target_spelling(const Target *target, Version version)
 {
     const Target *newest = NULL;
     for (const Target *other = targets; other < targets + target_count; other++)
-        if (current_sm(other) == current_sm(target) && other->suffix == target->suffix &&
-            other->since <= version)
+        if (target_current_sm(other) == target_current_sm(target) &&
+            other->suffix == target->suffix && other->since <= version)
             newest = other;
     return newest;
 }
@@ -134,6 +128,6 @@ bool target_runs_on(const Target *target, const Target *arch)
     if (arch->sm < target->sm)
         return false;
     if (target->suffix == 'a')
-        return arch->suffix == 'a' && current_sm(arch) == current_sm(target);
+        return arch->suffix == 'a' && target_current_sm(arch) == target_current_sm(target);
     return target->suffix != 'f' || arch->family == target->family;
 }

@@ -6,12 +6,6 @@ enum { ADDRESS_BITS_MAX = 64 };
 static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueType type);
 static bool may_be_element(const Operand *item, const Slot *slot);
 
-static bool is_literal(const Operand *operand)
-{
-    return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||
-           operand->kind == OPERAND_DOUBLE;
-}
-
 static bool literal_fits(const Operand *literal, ValueType type)
 {
     if (literal->kind == OPERAND_INTEGER)
@@ -128,7 +122,7 @@ bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
                register_fits(operand->decl, slot, type);
     } else if (operand->kind == OPERAND_VECTOR && passes_vectors(m, type)) {
         return elements_fit(m, slot, operand, type);
-    } else if (is_literal(operand)) {
+    } else if (operand_is_constant(operand)) {
         if (source && literal_fits(operand, type))
             return value_fits(m, slot, operand);
     } else if (operand->kind == OPERAND_SPECIAL) {
@@ -159,7 +153,7 @@ static bool may_be_element(const Operand *item, const Slot *slot)
 {
     if (item->kind == OPERAND_SINK)
         return slot->kind == SLOT_DESTINATION;
-    if (is_literal(item))
+    if (operand_is_constant(item))
         return slot->kind == SLOT_SOURCE || slot->kind == SLOT_CONSTANT;
     return item->decl && slot->kind != SLOT_CONSTANT && !item->has_offset && !item->negated &&
            !item->inverted && !item->decl->array && lanes_of(item) == 1 &&
@@ -169,7 +163,7 @@ static bool may_be_element(const Operand *item, const Slot *slot)
 /* A literal has no size of its own, and a predicate counts as a 32-bit integer. */
 static ValueType element_type(const Operand *item)
 {
-    if (is_literal(item))
+    if (operand_is_constant(item))
         return (ValueType){item->kind == OPERAND_INTEGER ? CLASS_INTEGER : CLASS_FLOAT, 0};
     ValueType type = value_type_of(item->decl);
     if (item->kind == OPERAND_SPECIAL && type.class != CLASS_PREDICATE)
@@ -215,7 +209,7 @@ static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueTyp
     if (!unify_elements(m, slot, vector, &common))
         return false;
     if (common.bits == 0)
-        return (is_literal(vector->items) && literal_fits(vector->items, type)) ||
+        return (operand_is_constant(vector->items) && literal_fits(vector->items, type)) ||
                misfit_at(m, MISFIT_KIND, vector);
     /* Integer registers pass for floats of their size, though only in a vector. */
     bool integers = common.class == CLASS_INTEGER || common.class == CLASS_PREDICATE;

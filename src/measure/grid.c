@@ -52,11 +52,6 @@ static size_t width_of(const char *text)
     return width;
 }
 
-static size_t max_size(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* A log has room for whole names, but a very long one would push all the figures out of sight. */
 static bool needs_own_line(const Layout *layout, size_t name_width)
 {

@@ -126,8 +126,7 @@ double measurement_badness(const Measurement *measurement, SortKey key)
 
 static int compare_by(const Measurement *a, const Measurement *b, SortKey key)
 {
-    double first = measurement_badness(a, key), second = measurement_badness(b, key);
-    return (first < second) - (first > second);
+    return compare_reals(measurement_badness(b, key), measurement_badness(a, key));
 }
 
 int measurement_compare(const Measurement *a, const Measurement *b, SortKey key)

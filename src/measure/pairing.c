@@ -84,11 +84,6 @@ static void pair_unique(Scope *scope, Pairer *pairer)
     release(groups.scope);
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 /* Within a key: the baseline's kernels, worst first, and then the rows. */
 static int by_key_and_badness(const void *first, const void *second)
 {

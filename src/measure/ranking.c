@@ -10,7 +10,7 @@ typedef struct {
 
 static int descending(double a, double b)
 {
-    return (a < b) - (a > b);
+    return compare_reals(b, a);
 }
 
 /* How much worse it has become; what is new, as against nothing. */
@@ -34,7 +34,7 @@ static int by_key(const void *first, const void *second)
     int order = a->key == SORT_NAME
                     ? strcmp(a->row->identity->name, b->row->identity->name)
                     : measurement_compare(row_shown(a->row), row_shown(b->row), a->key);
-    return order ? order : descending((double)b->position, (double)a->position);
+    return order ? order : compare_numbers(a->position, b->position);
 }
 
 static int worst_first(const void *first, const void *second)

@@ -42,7 +42,7 @@ static bool archs_have(ArchNames archs, const ArchName *arch)
 static int by_number(const void *first, const void *second)
 {
     const ArchName *a = first, *b = second;
-    return a->sm == b->sm ? a->suffix - b->suffix : (a->sm > b->sm) - (a->sm < b->sm);
+    return a->sm == b->sm ? a->suffix - b->suffix : compare_numbers(a->sm, b->sm);
 }
 
 static void archs_add(Scope *scope, ArchNames *archs, const ArchName *arch)

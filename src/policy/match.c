@@ -20,9 +20,8 @@ Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const
 static int by_rule(const void *left, const void *right)
 {
     const PatternRef *a = left, *b = right;
-    if (a->rule != b->rule)
-        return a->rule < b->rule ? -1 : 1;
-    return (a->glob > b->glob) - (a->glob < b->glob);
+    int order = compare_numbers(a->rule, b->rule);
+    return order ? order : compare_numbers(a->glob, b->glob);
 }
 
 /* In the order of their rules, perhaps with repeats. */

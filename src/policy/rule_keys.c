@@ -1,7 +1,9 @@
 /* The keys of one rule. Its JSON is gone once it is read, so what it keeps is copied. */
 #include "policy/keys.h"
 
-enum { FILE_GLOBS_EACH = 64, DYNAMIC_SHARED_MAX = 1 << 20 };
+#include "isa/cap.h"
+
+enum { FILE_GLOBS_EACH = 64 };
 
 const char *const budget_names[BUDGET_COUNT] = {"registers", "spill_bytes", "stack_bytes",
                                                 "occupancy"};

@@ -170,7 +170,7 @@ static void patch_dots(Repairer *r)
 static int by_place(const void *first, const void *second)
 {
     const Patch *a = first, *b = second;
-    return (a->span.from > b->span.from) - (a->span.from < b->span.from);
+    return compare_numbers(a->span.from, b->span.from);
 }
 
 /* What the lexer objects to is reported when the module is parsed. */

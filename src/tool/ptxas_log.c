@@ -24,13 +24,6 @@ static unsigned number_before(Str line, const char *label)
     return (unsigned)min_size(sum, INT_MAX);
 }
 
-/* What follows `lead`; its `ptr` is NULL if the line does not have it. */
-static Str after(Str line, const char *lead)
-{
-    const char *at = str_find(line, lead);
-    return at ? str_trim(str_after(line, (size_t)(at - line.ptr) + strlen(lead))) : (Str){0};
-}
-
 static void read_frame(Entry *entry, Str line)
 {
     entry->figures.stack = number_before(line, " bytes stack frame");
@@ -91,11 +84,11 @@ Map ptxas_log_parse(Scope *scope, Str output)
     bool frames_apart = false;
     while (output.len) {
         Str line = str_cut(&output, '\n'), rest;
-        if ((rest = after(line, ": Compiling entry function '")).ptr) {
+        if ((rest = str_trim(str_past(line, ": Compiling entry function '"))).ptr) {
             kernel = str_cut(&rest, '\'');
             entry = map_add(&entries, digest_of(kernel), NULL);
             *entry = (Entry){.has_frame = frameless};
-        } else if ((rest = after(line, ": Function properties for ")).ptr) {
+        } else if ((rest = str_trim(str_past(line, ": Function properties for "))).ptr) {
             function = rest;
         } else if (str_find(line, " bytes stack frame")) {
             if (entry && str_equal(function, kernel))

@@ -2,32 +2,17 @@
 
 enum { TEXT_MAX = 4096 };
 
-/* What follows `found`, which is an occurrence of `phrase` in `text`. */
-static Str after(Str text, const char *found, const char *phrase)
-{
-    return str_after(text, (size_t)(found - text.ptr) + strlen(phrase));
-}
-
-static uint64_t leading_number(Str text)
-{
-    size_t len = 0;
-    while (len < text.len && is_digit(text.ptr[len]))
-        len++;
-    uint64_t number;
-    return str_to_uint(str_first(text, len), &number) ? number : 0;
-}
-
 /* `origin` is "ptxas FILE, line 7;" or only "ptxas". FILE may hold any text. */
 static void read_origin(PtxasMessage *message, Str origin)
 {
     static const char in_origin[] = ", line ", in_text[] = " encountered on line ";
     for (Str rest = origin; str_find(rest, in_origin);) {
-        rest = after(rest, str_find(rest, in_origin), in_origin);
-        message->line = leading_number(rest);
+        rest = str_past(rest, in_origin);
+        message->line = str_leading_uint(rest);
     }
     const char *found = str_find(message->text, in_text);
     if (found && !message->line) {
-        message->line = leading_number(after(message->text, found, in_text));
+        message->line = str_leading_uint(str_past(message->text, in_text));
         message->text.len = (size_t)(found - message->text.ptr);
     }
 }
@@ -43,7 +28,7 @@ static bool read_message(Str line, PtxasMessage *message)
         const char *found = str_find(line, severities[i].label);
         if (!found)
             continue;
-        Str text = str_first(str_trim(after(line, found, severities[i].label)), TEXT_MAX);
+        Str text = str_first(str_trim(str_past(line, severities[i].label)), TEXT_MAX);
         *message = (PtxasMessage){severities[i].error, .text = text};
         read_origin(message, str_first(line, (size_t)(found - line.ptr)));
         return !str_find(text, "aborted due to errors");

@@ -17,11 +17,6 @@ typedef struct {
     bool covered; /* a rule for sm_90 would also reach sm_90a, so even "as is" needs its own */
 } Copies;
 
-static int compare_sizes(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static size_t when_number(const Entry *entry)
 {
     return (size_t)(entry->trial->variant->when - targets);
@@ -30,9 +25,9 @@ static size_t when_number(const Entry *entry)
 static int by_kernel(const void *first, const void *second)
 {
     const Entry *a = first, *b = second;
-    int order = compare_sizes(a->kernel, b->kernel);
-    order = order ? order : compare_sizes(when_number(a), when_number(b));
-    return order ? order : compare_sizes(a->order, b->order);
+    int order = compare_numbers(a->kernel, b->kernel);
+    order = order ? order : compare_numbers(when_number(a), when_number(b));
+    return order ? order : compare_numbers(a->order, b->order);
 }
 
 static Entry *sorted_entries(Scope *scope, Trials trials)

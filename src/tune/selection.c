@@ -33,25 +33,20 @@ typedef struct {
     size_t kernel; /* the place of its kernel's worst trial among the kernels */
 } Ranked;
 
-static int compare_sizes(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int worst_first(const void *first, const void *second)
 {
     const Ranked *a = first, *b = second;
     int order =
         a->key == SORT_NAME ? 0 : measurement_compare(&a->trial->rank, &b->trial->rank, a->key);
     order = order ? order : strcmp(a->name, b->name);
-    return order ? order : compare_sizes(a->order, b->order);
+    return order ? order : compare_numbers(a->order, b->order);
 }
 
 static int by_kernel(const void *first, const void *second)
 {
     const Ranked *a = first, *b = second;
-    int order = compare_sizes(a->kernel, b->kernel);
-    return order ? order : compare_sizes(a->order, b->order);
+    int order = compare_numbers(a->kernel, b->kernel);
+    return order ? order : compare_numbers(a->order, b->order);
 }
 
 void trials_rank(Scope *scope, Trials *trials, SortKey key, size_t top)

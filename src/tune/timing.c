@@ -117,7 +117,7 @@ static void time_once(Scope *scope, const char *command, const Trial *trial, Tim
 
 static int by_value(const void *a, const void *b)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return compare_reals(*(const double *)a, *(const double *)b);
 }
 
 static bool is_worth_timing(const Candidate *candidate, unsigned max_spill)

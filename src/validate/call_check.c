@@ -34,23 +34,11 @@ static InstructionVerdict fault(const Operand *operand, const char *message, con
         .fault = FAULT_OPERAND, .operand = operand, .message = message, .help = help};
 }
 
-static bool is_plain(const Operand *operand)
-{
-    return !operand->selector.len && !operand->has_offset && !operand->inverted &&
-           !operand->negated;
-}
-
 static bool constant_fits(OperandKind kind, const VarDecl *formal)
 {
     if (formal->array || formal->type == KW_PRED)
         return false;
     return kind == OPERAND_INTEGER ? !type_is_float(formal->type) : !type_is_integer(formal->type);
-}
-
-static bool is_constant(const Operand *operand)
-{
-    return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||
-           operand->kind == OPERAND_DOUBLE;
 }
 
 static InstructionVerdict mismatch(Scope *scope, const Operand *actual, const VarDecl *formal)
@@ -60,7 +48,7 @@ static InstructionVerdict mismatch(Scope *scope, const Operand *actual, const Va
                formal->role == FUNC_RESULT ? "result" : "parameter");
     decl_put(&message, formal);
     buf_puts(&message, ", but this is ");
-    if (is_constant(actual))
+    if (operand_is_constant(actual))
         buf_puts(&message,
                  actual->kind == OPERAND_INTEGER ? "an integer" : "a floating-point number");
     else
@@ -74,12 +62,12 @@ static InstructionVerdict check_argument(Scope *scope, const Operand *actual, co
     const VarDecl *decl = actual->decl;
     if (actual->kind == OPERAND_SINK && formal->role == FUNC_RESULT)
         return (InstructionVerdict){0};
-    if (is_constant(actual))
+    if (operand_is_constant(actual))
         return constant_fits(actual->kind, formal) ? (InstructionVerdict){0}
                                                    : mismatch(scope, actual, formal);
     bool passable = actual->kind == OPERAND_REGISTER ||
                     (actual->kind == OPERAND_VARIABLE && decl->space == KW_PARAM);
-    if (!passable || !is_plain(actual))
+    if (!passable || !operand_is_plain(actual))
         return fault(actual, "a call takes only plain registers, .param variables and numbers",
                      "move this into a register first");
     if (decl->space == KW_PARAM && decl->role != NOT_PARAM)
@@ -152,7 +140,7 @@ static bool can_hold_function(const VarDecl *decl)
 static InstructionVerdict check_indirect(const Validator *v, Call call)
 {
     const Operand *prototype = call.prototype;
-    if (prototype && !is_plain(prototype))
+    if (prototype && !operand_is_plain(prototype))
         return fault(prototype, "a call's prototype is a plain name", "write only the name");
     if (!can_hold_function(call.callee->decl))
         return fault(call.callee, "a function's address needs an integer register of 32 or 64 bits",
@@ -174,9 +162,9 @@ InstructionVerdict call_check(const Validator *v, const Instruction *instruction
     if (!call.callee || call.extra)
         return fault(call.extra, "these are not the operands of a call",
                      "write call (RESULT), FUNCTION, (ARGUMENTS);");
-    if (call.callee->kind == OPERAND_REGISTER && is_plain(call.callee))
+    if (call.callee->kind == OPERAND_REGISTER && operand_is_plain(call.callee))
         return check_indirect(v, call);
-    if (call.callee->kind != OPERAND_FUNCTION || !is_plain(call.callee))
+    if (call.callee->kind != OPERAND_FUNCTION || !operand_is_plain(call.callee))
         return fault(call.callee, "only a .func, or a register that holds one, can be called",
                      call.callee->kind == OPERAND_KERNEL
                          ? "a kernel can only be launched; move its code into a .func"

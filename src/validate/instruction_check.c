@@ -41,7 +41,7 @@ static InstructionVerdict check_guard(const Validator *v, const Instruction *ins
     for (const Operand *address = instruction->operands;
          address < instruction->operands + instruction->count; address++) {
         const VarDecl *decl = address->kind == OPERAND_ADDRESS ? address->items[0].decl : NULL;
-        if (decl && decl->space == KW_PARAM && decl->role == NOT_PARAM)
+        if (decl && decl_is_call_param(decl))
             return (InstructionVerdict){
                 FAULT_OPERAND, guard,
                 .message = "an access to a call's .param variable cannot have a guard",

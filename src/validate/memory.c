@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-    KIB = 1024,
     STATIC_SHARED_MAX = 48 * KIB,
     CONSTANT_BANK = 64 * KIB,
     /* Many kernels that share a deep call graph would take quadratic time; the rest go unsummed. */
@@ -100,7 +99,7 @@ static void find_shared(Scope *scope, SharedWalk *walk, SymbolId kernel)
 static int by_id(const void *first, const void *second)
 {
     const SymbolId *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
+    return compare_numbers(*a, *b);
 }
 
 static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)

@@ -51,7 +51,7 @@ static bool knows_launch_count(const KernelRecord *kernel, RegisterFacts facts)
 
 static unsigned whole_granules(unsigned registers)
 {
-    return divide_up(registers, REGISTER_GRANULE) * REGISTER_GRANULE;
+    return round_up(registers, REGISTER_GRANULE);
 }
 
 /* With no thread bound, the block may be as large as the registers let it be. */

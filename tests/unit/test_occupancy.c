@@ -49,7 +49,7 @@ TEST(no_block_size_beats_the_best)
 }
 
 #ifdef HAS_CALCULATOR
-enum { KIB = 1024, COMBINATIONS = 10000 };
+enum { COMBINATIONS = 10000 };
 
 /* The calculator takes these from the device. They are kept apart from the table under test. */
 typedef struct {
