@@ -11,7 +11,12 @@ static void put_escaped(Str text)
         fputs("\\&", stdout);
     for (size_t i = 0; i < text.len; i++) {
         char c = text.ptr[i];
-        fputs(c == '\\' ? "\\e" : c == '-' ? "\\-" : (char[]){c, '\0'}, stdout);
+        if (c == '\\')
+            fputs("\\e", stdout);
+        else if (c == '-')
+            fputs("\\-", stdout);
+        else
+            putchar(c);
     }
     putchar('\n');
 }

@@ -4,12 +4,22 @@
 
 enum { NOT_UTF8 = -1 };
 
+/* A lead byte of 110xxxxx starts two bytes, 1110xxxx three, and 11110xxx four. */
+static size_t sequence_length(unsigned char lead)
+{
+    if (lead < 0xc0)
+        return 1;
+    if (lead < 0xe0)
+        return 2;
+    return lead < 0xf0 ? 3 : 4;
+}
+
 /* Takes one character off `*text`, or one byte if it is NOT_UTF8. */
 static int32_t take_character(Str *text, Str *bytes)
 {
     static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     unsigned char lead = (unsigned char)text->ptr[0];
-    size_t len = lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    size_t len = sequence_length(lead);
     int32_t code = len == 1 ? lead : lead & (0x7f >> len);
     bool valid = len <= text->len && (lead < 0x80 || (lead >= 0xc0 && lead < 0xf8));
     for (size_t i = 1; valid && i < len; i++) {

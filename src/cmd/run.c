@@ -134,5 +134,7 @@ bool run_check_unmatched(Run *run)
 int run_end(Run *run)
 {
     printer_end(&run->printer);
-    return run->troubled ? EXIT_TROUBLE : run->printer.failed ? EXIT_FINDINGS : EXIT_CLEAN;
+    if (run->troubled)
+        return EXIT_TROUBLE;
+    return run->printer.failed ? EXIT_FINDINGS : EXIT_CLEAN;
 }

@@ -26,5 +26,7 @@ const char *rule_nearest(const char *name)
 
 const char *level_name(Level level)
 {
-    return level == LEVEL_OFF ? "off" : level == LEVEL_WARNING ? "warning" : "error";
+    if (level == LEVEL_OFF)
+        return "off";
+    return level == LEVEL_WARNING ? "warning" : "error";
 }

@@ -117,9 +117,10 @@ static Change next_change(Diff *d, const Edit *edit)
             line_start(d, edit->old.from) > change.lines.to)
             break;
         Str text = new_text(d, edit);
-        whole = text.len                ? str_ends(text, "\n")
-                : edit->old.from > done ? starts_line(d, edit->old.from)
-                                        : whole;
+        if (text.len)
+            whole = str_ends(text, "\n");
+        else if (edit->old.from > done)
+            whole = starts_line(d, edit->old.from);
         if (whole && starts_line(d, edit->old.to))
             change.lines.to = edit->old.to;
         else if (edit->old.to >= change.lines.to)

@@ -73,7 +73,7 @@ enum { IF_CALLED_IN_LOOP, AFFECTED };
 
 static FactKind kind_of(const Hazard *hazard)
 {
-    return FACT_HAZARD + (hazard - hazards);
+    return (FactKind)(FACT_HAZARD + (hazard - hazards));
 }
 
 static bool is_past(const Hazard *hazard, const ModuleTarget *header)
