@@ -122,6 +122,6 @@ int main(int argc, char **argv)
         raise(-program.status);
     }
     cleanup_enter(&cleanup); /* a signal that is being handled ends the program first */
-    /* The guard's thread uses this frame, so main does not return. */
+    /* The thread that waits for signals uses this frame, so main does not return. */
     exit(finished && program.status >= 0 ? program.status : EXIT_TROUBLE);
 }

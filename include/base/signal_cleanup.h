@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-/* Embed it in a record. `run` is called on the guard's thread, newest first, and must not fail. */
+/* Embed it in a record. `run` is called on the waiting thread, newest first, and must not fail. */
 typedef struct Undo {
     void (*run)(void *record, int signal);
     void *record;
@@ -25,15 +25,14 @@ typedef struct SignalCleanup {
     sigset_t signals; /* those it waits for; every thread blocks them once it has started */
 } SignalCleanup;
 
-/* `guard` must last until the program ends. */
+/* `cleanup` must last until the program ends. */
 void cleanup_init(SignalCleanup *cleanup);
 /* Must first be called before any other thread starts. Later calls do nothing. */
 void cleanup_start(Scope *scope);
-/* A signal waits from cleanup_enter to cleanup_leave. The two nest; nothing between them may fail.
- */
+/* A signal waits from the first call to the second. They nest; nothing between them may fail. */
 void cleanup_enter(SignalCleanup *cleanup);
 void cleanup_leave(SignalCleanup *cleanup);
-/* Needs a started guard. */
+/* Call it only after cleanup_start. */
 void cleanup_add(SignalCleanup *cleanup, Undo *undo, void (*run)(void *, int), void *record);
 /* Does nothing to an Undo that is zeroed or already removed. */
 void cleanup_remove(Undo *undo);

@@ -4,8 +4,7 @@
 
 #include "cmd/orders.h"
 
-/* For the cubin that ptxas made of `source`, and for one of nvlink's. Both return an exit status.
- */
+/* For the cubin that ptxas made of `source`, and for one of nvlink's. Each gives an exit status. */
 int wrap_judge_assembled(const Orders *orders, const char *path, const char *source);
 int wrap_judge_linked(const Orders *orders, const char *path);
 

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t seen; /* the word_bit of each: rules out most words without a search */
 } Form;
 
+/* One of 64 bits, from the first two letters: "global" is bit (7 * 'g' + 'l') % 64 = 61. */
 static inline uint64_t word_bit(Str word)
 {
     unsigned second = word.len > 1 ? (unsigned char)word.ptr[1] : 0;

@@ -6,7 +6,7 @@
 
 bool check_alloca(Check *check);
 bool check_conversion(Check *check);
-bool check_policy(Check *check);
+bool check_createpolicy(Check *check);
 bool check_prefetch(Check *check);
 bool check_store(Check *check);
 bool check_load(Check *check);

@@ -24,8 +24,7 @@ static inline bool is_runtime_call(Str name)
            str_starts(name, "__cuda") || str_starts(name, "cnp") || str_starts(name, "__nv");
 }
 
-/* Compilers number a module's string literals and constant initial values, from the start in each.
- */
+/* Compilers number string literals and constant initial values anew in each module. */
 static inline bool is_literal_name(Str name)
 {
     return str_starts(name, "$str") || str_starts(name, "_$_str") ||

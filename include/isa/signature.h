@@ -1,9 +1,13 @@
-/* Holding an instruction against its opcode's rows: what the matcher's parts and hooks share. */
+/*
+ * Holding an instruction against its opcode's rows. verdict.c tries each row: first its modifiers,
+ * then its operands, and last the opcode's hook. Only if no row fits do modifier_fault.c and
+ * operand_fault.c look for the nearest, and word a message.
+ */
 #ifndef ISA_SIGNATURE_H
 #define ISA_SIGNATURE_H
 
-#include "isa/gate.h"
 #include "isa/notation.h"
+#include "isa/opcode_table.h"
 #include "isa/value_type.h"
 #include "isa/verdict.h"
 
@@ -30,8 +34,9 @@ Str nth_space(const Form *form, unsigned n);
 bool modifiers_fit(const Form *form, Str row, Str *operands);
 /* Whether the modifiers fit any of its rows. */
 bool opcode_takes(const Opcode *opcode, const Form *form);
-/* Finds the word that `group` takes, given those in `taken`, a bit each. Else gives their count. */
+/* The index of the word that `group` takes, or form->count. `taken` has a bit for each word. */
 unsigned group_take(const Form *form, const Group *group, uint32_t taken);
+/* Records that there is no such opcode, and the likeliest one. */
 void explain_opcode(Check *check);
 /* Records why no row fits the modifiers. */
 void explain_modifiers(Check *check);

@@ -29,8 +29,7 @@ Digest name_on_arch(uint64_t key, const ArchName *arch);
 
 /* Appends `name` without the namespaces that the keys ignore. */
 void drop_unstable_namespaces(Buf *out, const char *name);
-/* Sets `out` to a name or a signature as baselines hold it: if it is long, its start and its key.
- */
+/* Sets `out` to a name or a signature as baselines hold it: if long, its start and its key. */
 void stable_name(Buf *out, const char *readable);
 /* The key of what stable_name wrote. */
 uint64_t stable_name_key(Buf *scratch, const char *stable);

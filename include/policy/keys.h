@@ -8,7 +8,7 @@
 void read_rule(const Value *value, PolicyRule *rule);
 /* The name of the rule key that `key` spells; NULL if it spells none. */
 const char *rule_key_named(const char *key);
-/* Adds to a rule whose globs, or whose assignments, have room for one more. */
+/* Each adds one to the rule. A list that ARENA_RESERVE made must have room for it. */
 void read_glob(const Value *value, PolicyRule *rule);
 void read_assignment(const Value *value, PolicyRule *rule, Keyword keyword);
 void read_rule_target(const Value *value, PolicyRule *rule);

@@ -24,7 +24,7 @@ typedef enum {
     BUDGET_STACK_BYTES,
     BUDGET_OCCUPANCY,
     BUDGET_COUNT
-} Measure;
+} BudgetKind;
 
 extern const char *const budget_names[BUDGET_COUNT];
 
@@ -93,8 +93,7 @@ typedef struct {
 
 /* Whether the argument of -p is the text of a policy, and not the path of one. */
 bool policy_is_inline(const char *argument);
-/* From the argument of -p; NULL gives an empty policy. Fails, with place and cause, on a bad one.
- */
+/* From the argument of -p; NULL gives an empty policy. A bad one fails, with place and cause. */
 Policy *policy_load(Scope *scope, const char *argument);
 /* As policy_load, from NUL-terminated text. */
 Policy *policy_parse(Scope *scope, const char *path, Str text);

@@ -6,15 +6,15 @@
 
 /* Bits. A rule with none was left out by "when" or "files". */
 enum {
-    USE_IN_PLAY = 1,
-    USE_MATCHED = 2,
-    USE_NO_PATH = 4, /* "files" left it out of an input that has no name */
+    USAGE_IN_PLAY = 1,
+    USAGE_MATCHED = 2,
+    USAGE_NO_PATH = 4, /* "files" left it out of an input that has no name */
 };
 
 typedef struct {
     Scope *scope;
     const Policy *policy;
-    uint8_t *rules;   /* the USE_ bits of each */
+    uint8_t *rules;   /* the USAGE_ bits of each */
     size_t unmatched; /* of one module's rules: in play, not optional, and not matched yet */
     Buf names;        /* some of the symbols seen, each ending in a NUL, to suggest from */
 } Usage;

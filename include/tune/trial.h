@@ -42,8 +42,7 @@ typedef struct {
 
 typedef VEC(Trial *) Trials;
 
-/* Given the variant's `file`, sets each trial's `file` or `skipped`, and the variant's `unlinked`.
- */
+/* From the variant's `file`, sets its `unlinked`, and each trial's `file` or `skipped`. */
 void trials_extract(Scope *scope, Variant *variant, Trials trials);
 /* Writes `module` with the candidate's cap. Returns its path, or NULL and sets the refusal. */
 const char *trial_write(Scope *scope, const Trial *trial, const char *module, Candidate *candidate);

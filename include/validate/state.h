@@ -35,7 +35,7 @@ typedef struct {
     const char *mnemonic;
     unsigned registers_needed;
     unsigned hazards; /* a bit for each */
-} Trait;
+} TagInfo;
 
 /* A pragma that rules out dynamic shared memory. */
 typedef struct {
@@ -118,7 +118,7 @@ struct Validator {
     bool any_section, debug_info, debug_abbrev, has_constants;
 
     unsigned watched_hazards; /* as bits */
-    Map traits;               /* a Trait's number is its tag - 1 */
+    Map tags;                 /* a TagInfo's number is its tag - 1 */
     Body body;
     VEC(Fact) facts;
     VEC(KernelRecord) kernels;
@@ -126,7 +126,7 @@ struct Validator {
     VEC(LastLoop) loops; /* only while a hazard is watched */
 };
 
-static inline bool is_newer(const Validator *v)
+static inline bool is_newer_ptx(const Validator *v)
 {
     return v->input.version > version_latest();
 }
@@ -192,7 +192,7 @@ void check_gates(const Validator *v, bool unsynced_reported);
 unsigned hazards_to_watch(const Validator *v);
 /* Those of the watched ones that affect an instruction, as bits. */
 unsigned hazards_of(const Validator *v, const Instruction *instruction);
-void note_hazards(Validator *v, const Window *in, uint64_t at, const Trait *trait);
+void note_hazards(Validator *v, const Window *in, uint64_t at, const TagInfo *info);
 void validate_loop(Validator *v, const Event *event);
 /* At the end of a body: what polls outside its loops may yet be called from a loop. */
 void keep_unlooped_polls(Validator *v);

@@ -9,8 +9,7 @@ void tuning_check(const Window *in, const Function *function, const Tuning *tuni
 /* The part of the policy behind `cap`, which is that of `function`; NULL if it has none. */
 const char *tuning_cap_cause(const Function *function, Cap cap);
 
-/* bounds.c: reports each launch that `before` forbade and `after` admits. `causes` is by Keyword.
- */
+/* bounds.c: reports launches that `before` forbade and `after` admits. `causes` is by Keyword. */
 void check_loosened(const Window *in, const Function *input, const Tuning *before,
                     const Tuning *after, const char *const *causes);
 

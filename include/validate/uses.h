@@ -41,8 +41,7 @@ typedef struct {
     const Feature *recent[2][64]; /* noted lately: for the input, and for the policy */
 } Uses;
 
-/* Returns false if this kernel allows a finding about `use`, so that the next must note it again.
- */
+/* Returns false if this kernel allows a finding about `use`: the next must note it again. */
 bool uses_note(Uses *uses, Use use, const Window *in, uint64_t offset);
 void uses_note_feature(Uses *uses, const Feature *feature, const Window *in, uint64_t offset,
                        const char *cause);

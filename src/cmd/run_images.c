@@ -123,8 +123,7 @@ static unsigned threads_for_images(const Run *run)
     return threads ? threads : 1;
 }
 
-/* glibc would hand each image's memory back, and the page faults for the next cost an eighth more.
- */
+/* glibc would give each image's memory back, and the next one's page faults cost an eighth. */
 static void keep_freed_memory(void)
 {
 #ifdef __GLIBC__

@@ -100,8 +100,7 @@ static const Symptom symptoms[] = {
 };
 /* clang-format on */
 
-/* Letters and digits in lower case, so that cudaErrorNoKernelImageForDevice has "no kernel image".
- */
+/* Only letters and digits, in lower case: cudaErrorNoKernelImageForDevice has "nokernelimage". */
 static const char *plain(Scope *scope, Str text)
 {
     Buf letters = {.scope = scope};

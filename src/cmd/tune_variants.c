@@ -68,8 +68,7 @@ static bool is_wanted(const Finder *finder, const Variant *variant)
     return variant->cubins.len || (variant->image && variant->image->target == variant->arch);
 }
 
-/* A device link leaves machine code without PTX, made of the relocatable variants from `first` on.
- */
+/* A device link makes machine code without PTX of the relocatable variants from `first` on. */
 static bool adopt_linked(Finder *finder, size_t first, Images cubins)
 {
     bool adopted = false;

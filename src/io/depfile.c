@@ -77,8 +77,7 @@ void depfile_extend(Scope *scope, const char *depfile, Strings paths)
         buf_puts(&empty_rules, ":\n");
     }
     buf_add(&extended, rest);
-    /* Under -MP each prerequisite has an empty rule, so that make goes on if the file is renamed.
-     */
+    /* Under -MP each prerequisite has an empty rule, so that make survives a rename. */
     if (str_trim(rest).len)
         buf_add(&extended, buf_str(&empty_rules));
     output_save(scope, depfile, buf_str(&extended));

@@ -2,6 +2,7 @@
 
 #include "isa/instruction.h"
 
+/* The flags that ptxas lets an instruction repeat. */
 #define REPEATABLE "sat|sync|uni|approx|full|cc|NaN|relu|shiftamt|satfinite"
 
 static bool is_named(Str word, Str name)
@@ -84,6 +85,7 @@ static bool has_in_order(const Form *form, Str names)
     return true;
 }
 
+/* False only if no word of the form starts with the same two letters. */
 static bool may_have(const Form *form, Str name)
 {
     return name.len < 2 || name.ptr[1] == '*' || name.ptr[1] == '.' ||

@@ -117,7 +117,7 @@ static double float_value(const Operand *literal)
     return literal->kind == OPERAND_SINGLE ? single.value : full.value;
 }
 
-bool check_policy(Check *check)
+bool check_createpolicy(Check *check)
 {
     Operand *last = &check->instruction->operands[check->instruction->count - 1];
     if (form_has(&check->form, "fractional") &&

@@ -1,7 +1,8 @@
-#include "isa/gate.h"
+#include "isa/opcode_table.h"
 
 #include "isa/special.h"
 
+/* `mark` is what follows `sm` in a gate's targets, such as "80+ 90a 100f". */
 static bool is_member(const Target *target, unsigned sm, char mark)
 {
     unsigned own = target_current_sm(target);
@@ -55,6 +56,7 @@ void gate_apply(const Gate *gate, const Target *target, Need *need)
     }
 }
 
+/* All special registers have their gates under the opcode "%". */
 static const Opcode *gates_holder(Str name)
 {
     if (!str_starts(name, "%"))

@@ -89,6 +89,7 @@ static bool is_transposed(Str a, Str b)
            a.ptr[i + 1] == b.ptr[i] && str_equal(str_after(a, i + 2), str_after(b, i + 2));
 }
 
+/* As nearest_offer, but a transposition beats any other likeness. */
 static void offer(Nearest *nearest, const char *candidate)
 {
     if (is_transposed(nearest->word, str_of(candidate)))
@@ -143,7 +144,7 @@ static unsigned next_type(const Form *form, uint32_t taken)
     return i;
 }
 
-static Difference compare(const Form *form, Str row)
+static Difference difference_from(const Form *form, Str row)
 {
     Difference difference = {.extra = form->count};
     uint32_t taken = 0, wrong = 0;
@@ -177,7 +178,7 @@ static Difference closest(Check *check)
     Buf wanted = {.scope = check->scope};
     Str row;
     for (const char *rows = check->opcode->rows; row_next(&rows, &row);) {
-        Difference difference = compare(&check->form, row);
+        Difference difference = difference_from(&check->form, row);
         if (difference.cost < best.cost) {
             best = difference;
             wanted.len = 0;

@@ -1,4 +1,4 @@
-#include "isa/gate.h"
+#include "isa/opcode_table.h"
 
 #include "isa/hooks.h"
 

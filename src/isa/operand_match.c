@@ -1,12 +1,16 @@
 /* Holds operands against the places of a row. Nothing here allocates or words a message. */
-#include "isa/matcher.h"
+#include "isa/operand_match.h"
 
 enum { PROGRESS_PER_OPERAND = 1024 };
 
-static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next);
-static bool choices_fit(Matcher *m, Str choices, Operand *operand);
+static bool places_fit(OperandMatcher *m, Str places, Operand *holder, size_t next);
+static bool choices_fit(OperandMatcher *m, Str choices, Operand *operand);
 
-bool misfit_at(Matcher *m, MisfitKind kind, const Operand *operand)
+/*
+ * A later operand is further than an earlier one, and an item deeper in it further still. At one
+ * place, a misfit of the right kind of operand is further. A wrong count of operands is the least.
+ */
+bool misfit_at(OperandMatcher *m, MisfitKind kind, const Operand *operand)
 {
     unsigned progress = (unsigned)(m->index + 1) * PROGRESS_PER_OPERAND + 2 * m->depth;
     progress = operand ? progress + (kind != MISFIT_KIND) : 1;
@@ -15,6 +19,7 @@ bool misfit_at(Matcher *m, MisfitKind kind, const Operand *operand)
     return false;
 }
 
+/* Whether a slot refers to one of the instruction's types, as "a" and "a:2" do. */
 static bool is_ordinal(Str type)
 {
     return type.len == 0 || is_digit(type.ptr[0]);
@@ -70,18 +75,23 @@ unsigned slot_length(const Form *form, const Slot *slot)
     return length;
 }
 
-Str slot_space(const Form *form, const Slot *slot)
+/* As "u64" and "texref" do, and a state space does not. */
+static bool names_type(Str word)
 {
     ValueType type;
+    return value_type_find(word, &type) || str_ends(word, "ref");
+}
+
+Str slot_space(const Form *form, const Slot *slot)
+{
     if (!is_ordinal(slot->type))
-        return value_type_find(slot->type, &type) || str_ends(slot->type, "ref") ? STR("")
-                                                                                 : slot->type;
+        return names_type(slot->type) ? STR("") : slot->type;
     Str space = nth_space(form, ordinal(slot->type));
     return space.len ? str_cut(&space, ':') : STR("generic");
 }
 
 /* array[index] stands for [array + index * size]. */
-static bool element_address_fits(Matcher *m, const Slot *brackets, const Operand *element)
+static bool element_address_fits(OperandMatcher *m, const Slot *brackets, const Operand *element)
 {
     Str places = brackets->name;
     OperandPlace place;
@@ -92,7 +102,7 @@ static bool element_address_fits(Matcher *m, const Slot *brackets, const Operand
     return space.len ? address_fits(m, space, element->items) : misfit_at(m, MISFIT_KIND, element);
 }
 
-static bool compound_fits(Matcher *m, const Slot *slot, Operand *operand)
+static bool compound_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
 {
     bool brackets = slot->kind == SLOT_BRACKETS;
     if (brackets && operand->kind == OPERAND_ELEMENT)
@@ -101,7 +111,7 @@ static bool compound_fits(Matcher *m, const Slot *slot, Operand *operand)
         return misfit_at(m, MISFIT_KIND, operand);
     if (operand->selector.len > 0 && !slot->decorated)
         return misfit_at(m, MISFIT_SELECTOR, operand);
-    Matcher inner = *m;
+    OperandMatcher inner = *m;
     inner.depth++;
     return places_fit(&inner, slot->name, operand, 0);
 }
@@ -118,7 +128,7 @@ static bool name_fits(Str type, const Operand *operand)
     return operand->kind == OPERAND_VARIABLE && str_is(type, keyword_name(operand->decl->type) + 1);
 }
 
-static bool body_fits(Matcher *m, const Slot *slot, Operand *operand)
+static bool body_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
 {
     const Form *form = &m->check->form;
     if (slot->kind == SLOT_BRACKETS || slot->kind == SLOT_BRACES)
@@ -146,7 +156,7 @@ static bool has_idle_partner(const Operand *operand)
            operand_is_name(&operand->items[0]);
 }
 
-static bool slot_fits(Matcher *m, const Slot *slot, Operand *operand)
+static bool slot_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
 {
     if (m->index == 0 && has_idle_partner(operand) &&
         (!slot->partner.len || slot->partner_optional))
@@ -155,7 +165,7 @@ static bool slot_fits(Matcher *m, const Slot *slot, Operand *operand)
         return body_fits(m, slot, operand);
     if (operand->kind != OPERAND_PAIR || operand->count != 2)
         return misfit_at(m, MISFIT_KIND, operand);
-    Matcher half = *m;
+    OperandMatcher half = *m;
     half.depth++;
     if (!body_fits(&half, slot, &operand->items[0]))
         return false;
@@ -163,7 +173,7 @@ static bool slot_fits(Matcher *m, const Slot *slot, Operand *operand)
     return choices_fit(&half, slot->partner, &operand->items[1]);
 }
 
-static bool choices_fit(Matcher *m, Str choices, Operand *operand)
+static bool choices_fit(OperandMatcher *m, Str choices, Operand *operand)
 {
     InstructionVerdict *verdict = &m->check->verdict;
     unsigned traits = verdict->trait_count;
@@ -205,7 +215,7 @@ static bool count_fits(const Form *form, Str places, size_t count)
 }
 
 /* Matches the items of `holder`, or else the instruction's operands, from `next` on. */
-static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next)
+static bool places_fit(OperandMatcher *m, Str places, Operand *holder, size_t next)
 {
     const Form *form = &m->check->form;
     Operand *operands = holder ? holder->items : m->check->instruction->operands;
@@ -219,7 +229,7 @@ static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next)
         if (!required && place.condition.len > 0)
             continue;
         unsigned traits = m->check->verdict.trait_count;
-        Matcher here = *m;
+        OperandMatcher here = *m;
         here.index = holder ? m->index : next;
         here.depth += holder ? (unsigned)next : 0;
         here.address = holder && holder->kind == OPERAND_ADDRESS && next == 0;
@@ -243,5 +253,5 @@ static bool places_fit(Matcher *m, Str places, Operand *holder, size_t next)
 bool operands_fit(Check *check, Str places, Misfit *best)
 {
     check->verdict.trait_count = 0;
-    return str_is(places, "*") || places_fit(&(Matcher){check, best}, places, NULL, 0);
+    return str_is(places, "*") || places_fit(&(OperandMatcher){check, best}, places, NULL, 0);
 }

@@ -82,8 +82,7 @@ const Target *target_find_typed(Str name)
     return find_number(s);
 }
 
-/* ptxas takes these two names in `.target`, but no manual lists them and no compiler writes them.
- */
+/* ptxas takes these two in `.target`, but no manual lists them and no compiler writes them. */
 bool target_is_documented(const Target *target)
 {
     return target->sm != 21 && target->sm != 82;

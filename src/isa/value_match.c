@@ -1,9 +1,9 @@
 /* Holds one scalar, vector or address against its slot, as laxly as ptxas does. */
-#include "isa/matcher.h"
+#include "isa/operand_match.h"
 
 enum { ADDRESS_BITS_MAX = 64 };
 
-static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueType type);
+static bool elements_fit(OperandMatcher *m, const Slot *slot, Operand *vector, ValueType type);
 static bool may_be_element(const Operand *item, const Slot *slot);
 
 static bool literal_fits(const Operand *literal, ValueType type)
@@ -15,7 +15,7 @@ static bool literal_fits(const Operand *literal, ValueType type)
     return type.class == CLASS_FLOAT || (type.class == CLASS_BITS && type.bits == bits);
 }
 
-bool value_fits(Matcher *m, const Slot *slot, Operand *operand)
+bool value_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
 {
     if (slot->values.len == 0 || operand->kind != OPERAND_INTEGER)
         return true;
@@ -66,7 +66,8 @@ static bool in_space(const VarDecl *decl, Str space)
 }
 
 /* The address of a variable, as mov and cvta take it. */
-static bool symbol_fits(Matcher *m, const VarDecl *decl, const Operand *operand, ValueType type)
+static bool symbol_fits(OperandMatcher *m, const VarDecl *decl, const Operand *operand,
+                        ValueType type)
 {
     if (type.class != CLASS_BITS && type.class != CLASS_INTEGER)
         return misfit_at(m, MISFIT_KIND, operand);
@@ -103,12 +104,12 @@ static bool register_fits(const VarDecl *decl, const Slot *slot, ValueType type)
 }
 
 /* For a .bf16 operand, ptxas 13.0 does not notice a vector. */
-static bool passes_vectors(const Matcher *m, ValueType type)
+static bool passes_vectors(const OperandMatcher *m, ValueType type)
 {
     return type.class == CLASS_PACKED && form_has(&m->check->form, "bf16*");
 }
 
-bool scalar_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
+bool scalar_fits(OperandMatcher *m, const Slot *slot, Operand *operand, ValueType type)
 {
     bool source = slot->kind == SLOT_SOURCE, fits = false;
     if (operand->has_offset && operand->kind <= OPERAND_VARIABLE) {
@@ -178,7 +179,7 @@ static bool are_alike(ValueType a, ValueType b)
 }
 
 /* Finds the one type that a vector's items have together; its size is 0 if all are literals. */
-static bool unify_elements(Matcher *m, const Slot *slot, Operand *vector, ValueType *common)
+static bool unify_elements(OperandMatcher *m, const Slot *slot, Operand *vector, ValueType *common)
 {
     ValueType previous = {CLASS_BITS, 0};
     *common = previous;
@@ -201,7 +202,7 @@ static bool unify_elements(Matcher *m, const Slot *slot, Operand *vector, ValueT
     return true;
 }
 
-static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueType type)
+static bool elements_fit(OperandMatcher *m, const Slot *slot, Operand *vector, ValueType type)
 {
     ValueType common;
     if (vector->count == 0)
@@ -220,7 +221,18 @@ static bool elements_fit(Matcher *m, const Slot *slot, Operand *vector, ValueTyp
     return value_type_fits(common, type, slot->wider) || misfit_at(m, MISFIT_KIND, vector);
 }
 
-bool vector_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
+/* A vector register named as a whole, such as %v of .v4 .f32, may stand for braces. */
+static bool is_whole_vector(const Operand *operand, const Slot *slot, unsigned length)
+{
+    bool named =
+        operand->kind == OPERAND_REGISTER || (operand->kind == OPERAND_SPECIAL && slot->special);
+    if (!named || slot->kind == SLOT_CONSTANT || operand->selector.len)
+        return false;
+    unsigned lanes = operand->decl->lanes;
+    return lanes > 1 && (length == ANY_LENGTH || lanes == length);
+}
+
+bool vector_fits(OperandMatcher *m, const Slot *slot, Operand *operand, ValueType type)
 {
     unsigned length = slot_length(&m->check->form, slot);
     if (operand->kind == OPERAND_VECTOR) {
@@ -230,10 +242,7 @@ bool vector_fits(Matcher *m, const Slot *slot, Operand *operand, ValueType type)
     }
     if (length == 0)
         return scalar_fits(m, slot, operand, type);
-    bool whole =
-        operand->kind == OPERAND_REGISTER || (operand->kind == OPERAND_SPECIAL && slot->special);
-    whole = whole && slot->kind != SLOT_CONSTANT && operand->decl->lanes > 1 &&
-            !operand->selector.len && (length == ANY_LENGTH || operand->decl->lanes == length);
+    bool whole = is_whole_vector(operand, slot, length);
     bool wider = slot->wider || operand->kind == OPERAND_SPECIAL;
     return (whole && value_type_fits(value_type_of(operand->decl), type, wider)) ||
            misfit_at(m, MISFIT_KIND, operand);
@@ -247,7 +256,7 @@ static bool holds_address(const Operand *base)
 }
 
 /* `base` is what stands in brackets, or the array of array[index]. */
-bool address_fits(Matcher *m, Str space, const Operand *base)
+bool address_fits(OperandMatcher *m, Str space, const Operand *base)
 {
     if (base->inverted || base->negated)
         return misfit_at(m, MISFIT_SELECTOR, base);

@@ -44,14 +44,13 @@ static bool has_conflict(Check *check)
 #define IGNORED_EVERYWHERE                                                                   \
     "acc::f16|acc::f32|b2|b8x16|b6x16_p32|b4x16_p64|finite|"                                 \
     "infinite|number|notanumber|normal|subnormal|box_dim|element_stride|elemtype|fill_mode|" \
-    "global_address|global_dim|global_stride|interleave_layout|rank|swizzle_mode|swizzle_"   \
-    "atomicity"
+    "global_address|global_dim|global_stride|interleave_layout|rank|swizzle_mode|"           \
+    "swizzle_atomicity"
 
 /* These opcodes count only the types that have a size. */
 #define SIZED_TYPES_ONLY                                                                       \
     "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|" \
-    "sqrt|"                                                                                    \
-    "sub|tanh|wmma"
+    "sqrt|sub|tanh|wmma"
 
 static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)
 {

@@ -5,7 +5,7 @@ Finding *with_why_unknown(Finding *finding, const Row *row)
     return row->why_unknown ? with_note(finding, "%s", row->why_unknown) : finding;
 }
 
-static void flag_unknown(const Row *row, Measure measure, Findings *findings)
+static void flag_unknown(const Row *row, BudgetKind measure, Findings *findings)
 {
     Finding *finding = diagnose(findings, RULE_BUDGET_UNKNOWN, row->place,
                                 "the budget for %s cannot be checked on %s: the figure is unknown",
@@ -14,7 +14,7 @@ static void flag_unknown(const Row *row, Measure measure, Findings *findings)
 }
 
 /* `own` is the kernel's share of `used`, and may be known where the whole is not. */
-static void check_ceiling(const Row *row, Measure measure, unsigned used, unsigned own,
+static void check_ceiling(const Row *row, BudgetKind measure, unsigned used, unsigned own,
                           Findings *findings)
 {
     static const char *const units[BUDGET_COUNT] = {[BUDGET_REGISTERS] = "registers",

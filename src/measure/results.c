@@ -155,8 +155,7 @@ static Map present_names(Scope *scope, Rows rows)
     return names;
 }
 
-/* An architecture has gone from the whole build, or from a kernel that is still built for others.
- */
+/* An architecture has gone from the whole build, or from a kernel still built for others. */
 static bool has_lost_arch(const Results *results, const Map *present, const BaselineKernel *old)
 {
     return !archs_have(results->archs, &old->arch) ||

@@ -122,8 +122,7 @@ static const Writes *find_writes(const SplitChecker *c)
     return job_run(c->scope, &job).complete ? writes : NULL;
 }
 
-/* A texture, sampler or surface reference is bound by the host, and device code cannot change it.
- */
+/* The host binds a texture, sampler or surface reference, and device code cannot change it. */
 static bool is_writable(const SplitChecker *c, SymbolId id)
 {
     const Symbol *symbol = symbol_at(c->names, id);

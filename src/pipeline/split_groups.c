@@ -83,8 +83,7 @@ static SymbolId find_indirect_caller(const NameTable *names, const Group *group)
     return 0;
 }
 
-/* The host may read a function's address from any variable, and pass it to a kernel that calls it.
- */
+/* The host may read a function's address from any variable, and pass it to a kernel to call. */
 static void add_host_pointers(Scope *scope, const NameTable *names, Group *group,
                               const SymbolId *pointers)
 {
@@ -113,8 +112,7 @@ static const Group *home_of_unused(Groups groups, const NameTable *names, Symbol
     return groups.at;
 }
 
-/* The host may pass a kernel the address of a variable that no code names, so one group keeps it.
- */
+/* The host may pass on the address of a variable that no code names, so one group keeps it. */
 static void add_host_variables(Scope *scope, const NameTable *names, Groups groups,
                                const SymbolId *pointers)
 {

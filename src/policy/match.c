@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* Finding a rule that could not be tried takes a walk over all rules, so it is not done for ever.
- */
+/* Finding a rule that could not be tried takes a walk over all rules, so there is a limit. */
 enum { UNREADABLE_EXAMINED_MAX = 1000 };
 
 Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const Target *target)
@@ -12,7 +11,7 @@ Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const
     matcher->usage = usage_of_module(scope, policy, path, target);
     matcher->name = name_new(scope);
     EACH (const PatternRef, ref, policy->unindexed)
-        if (matcher->usage.rules[ref->rule] & USE_IN_PLAY)
+        if (matcher->usage.rules[ref->rule] & USAGE_IN_PLAY)
             PUSH(scope, matcher->unindexed) = *ref;
     return matcher;
 }
@@ -56,10 +55,10 @@ static void find_rules(Matcher *matcher, Numbers *found)
         uint8_t *use = &usage->rules[ref->rule];
         bool settled = (found->len && found->at[found->len - 1] == ref->rule) ||
                        (ref > candidates->at && by_rule(ref - 1, ref) == 0);
-        if (settled || !(*use & USE_IN_PLAY) || !pattern_matches(rule, ref->glob, matcher->name))
+        if (settled || !(*use & USAGE_IN_PLAY) || !pattern_matches(rule, ref->glob, matcher->name))
             continue;
-        usage->unmatched -= !(*use & USE_MATCHED) && !rule->optional;
-        *use |= USE_MATCHED;
+        usage->unmatched -= !(*use & USAGE_MATCHED) && !rule->optional;
+        *use |= USAGE_MATCHED;
         PUSH(usage->scope, *found) = ref->rule;
     }
 }
@@ -85,7 +84,7 @@ static const PolicyRule *find_untried(Matcher *matcher, Numbers matched)
         const PolicyRule *rule = &usage->policy->rules.at[i];
         if (next < matched.len && matched.at[next] == i)
             next++;
-        else if ((usage->rules[i] & USE_IN_PLAY) && is_untried(rule, matcher->name))
+        else if ((usage->rules[i] & USAGE_IN_PLAY) && is_untried(rule, matcher->name))
             return rule;
     }
     return NULL;
@@ -142,7 +141,7 @@ static void apply_rule(Wanted *wanted, const PolicyRule *rule)
         wanted->allow = rule->allow;
     if (rule->launch)
         apply_launch(&wanted->launch, rule->launch);
-    for (Measure i = 0; rule->budget && i < BUDGET_COUNT; i++)
+    for (BudgetKind i = 0; rule->budget && i < BUDGET_COUNT; i++)
         if (rule->budget->cause[i]) {
             wanted->budget.limit[i] = rule->budget->limit[i];
             wanted->budget.cause[i] = rule->budget->cause[i];

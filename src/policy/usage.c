@@ -46,10 +46,10 @@ Usage usage_of_module(Scope *scope, const Policy *policy, const char *path, cons
         if (!fits_target(rule, target))
             continue;
         if (fits_file(rule, path)) {
-            usage.rules[i] = USE_IN_PLAY;
+            usage.rules[i] = USAGE_IN_PLAY;
             usage.unmatched += !rule->optional;
         } else if (is_unnamed(path)) {
-            usage.rules[i] = USE_NO_PATH;
+            usage.rules[i] = USAGE_NO_PATH;
         }
     }
     return usage;
@@ -107,7 +107,7 @@ static void suggest(Finding *finding, const PolicyRule *rule, Strings names, boo
 
 static bool is_unmatched(const PolicyRule *rule, uint8_t use)
 {
-    return (use & USE_IN_PLAY) && !(use & USE_MATCHED) && !rule->optional &&
+    return (use & USAGE_IN_PLAY) && !(use & USAGE_MATCHED) && !rule->optional &&
            !ruleset_has(rule->allow, RULE_UNMATCHED_RULE);
 }
 
@@ -137,7 +137,7 @@ void usage_report(const Usage *usage, Findings *findings)
     for (size_t i = 0; i < policy->rules.len; i++) {
         const PolicyRule *rule = &policy->rules.at[i];
         bool in_file = i < policy->rules_in_file;
-        if ((usage->rules[i] & USE_NO_PATH) && !ruleset_has(rule->allow, RULE_UNNAMED_INPUT))
+        if ((usage->rules[i] & USAGE_NO_PATH) && !ruleset_has(rule->allow, RULE_UNNAMED_INPUT))
             diagnose(findings, RULE_UNNAMED_INPUT, place_of(rule, in_file, &cursor),
                      "%s (\"%.200s\") was left out: it has \"files\", and a pipe has no name",
                      rule->label, rule->pattern);

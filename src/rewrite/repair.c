@@ -50,8 +50,7 @@ static void patch_comment(void *repairer, uint64_t offset)
         add_patch(r, (Span){offset, offset + 1}, '?', "?");
 }
 
-/* Extends the token over any dots, and spells it with DOT in r->name. Returns whether it has one.
- */
+/* Extends the token over any dots, and spells it with DOT in r->name. False if it has none. */
 static bool take_dotted_name(Repairer *r)
 {
     lex_extend_opcode(&r->lex);

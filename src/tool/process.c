@@ -80,8 +80,7 @@ static int redirect(posix_spawn_file_actions_t *actions, Capture capture, const 
                : posix_spawn_file_actions_adddup2(actions, ends[1], STDERR_FILENO);
 }
 
-/* Returns 0 or an errno value. The caller has entered the guard, so no other thread spawns
- * meanwhile. */
+/* Returns 0 or an errno value. Called after cleanup_enter, so no other thread spawns meanwhile. */
 static int spawn(Child *child, char **argv, char **env, Capture capture, int *reader)
 {
     int ends[2] = {-1, -1};

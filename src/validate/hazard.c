@@ -131,18 +131,18 @@ unsigned hazards_of(const Validator *v, const Instruction *instruction)
     return found;
 }
 
-void note_hazards(Validator *v, const Window *in, uint64_t at, const Trait *trait)
+void note_hazards(Validator *v, const Window *in, uint64_t at, const TagInfo *info)
 {
-    for (unsigned i = 0; trait->hazards >> i; i++) {
-        if (!(trait->hazards >> i & 1) || v->body.facts[FACT_HAZARD + i])
+    for (unsigned i = 0; info->hazards >> i; i++) {
+        if (!(info->hazards >> i & 1) || v->body.facts[FACT_HAZARD + i])
             continue;
         Poll *poll = &v->body.polls[i];
         if (hazards[i].in_loop) {
             place_release(&poll->place);
-            *poll = (Poll){at, trait->mnemonic, keep_place(v, in, at)};
+            *poll = (Poll){at, info->mnemonic, keep_place(v, in, at)};
             v->body.has_facts = true;
         } else {
-            note_fact(v, in, at, FACT_HAZARD + i, AFFECTED, trait->mnemonic);
+            note_fact(v, in, at, FACT_HAZARD + i, AFFECTED, info->mnemonic);
         }
     }
 }

@@ -1,5 +1,4 @@
-/* One instruction: the tables' verdict on it as a finding, and what the module must remember of it.
- */
+/* One instruction: the tables' verdict on it as a finding, and what is remembered of it. */
 #include "validate/state.h"
 
 #include <inttypes.h>
@@ -88,14 +87,14 @@ static void report_fault(Validator *v, const Window *in, const Instruction *inst
                                    [FAULT_MODIFIER] = RULE_INVALID_MODIFIER,
                                    [FAULT_MODIFIERS] = RULE_INVALID_MODIFIER,
                                    [FAULT_OPERAND] = RULE_INVALID_OPERAND};
-    Rule rule = is_newer(v) ? RULE_NEWER_PTX : rule_of[verdict->fault];
+    Rule rule = is_newer_ptx(v) ? RULE_NEWER_PTX : rule_of[verdict->fault];
     Finding *finding =
         diagnose_at(in, rule, offset_of_fault(instruction, verdict), "%s", verdict->message);
     /* If it is let through, nobody knows what it needs. */
     if (!finding || !finding->error || v->setup.verified)
         uses_note(&v->uses, (Use){USE_UNKNOWN, instruction->mnemonic}, in,
                   instruction->mnemonic_span.from);
-    if (verdict->help && !is_newer(v))
+    if (verdict->help && !is_newer_ptx(v))
         with_help(finding, "%s", verdict->help);
     note_declaration(v, finding, verdict->operand);
     if (v->setup.verified)
@@ -150,17 +149,17 @@ static bool check_address_size(Validator *v, const Window *in, const Instruction
     return false;
 }
 
-static InstructionTag tag_of(Validator *v, Str mnemonic, Trait trait)
+static InstructionTag tag_of(Validator *v, Str mnemonic, TagInfo info)
 {
-    if (!trait.registers_needed && !trait.hazards)
+    if (!info.registers_needed && !info.hazards)
         return NO_TAG;
     bool added;
     Digest key =
-        digest_with(digest_of(mnemonic), (uint64_t)trait.registers_needed << 32 | trait.hazards);
-    size_t number = map_enter(&v->traits, key, &added);
+        digest_with(digest_of(mnemonic), (uint64_t)info.registers_needed << 32 | info.hazards);
+    size_t number = map_enter(&v->tags, key, &added);
     if (added) {
-        trait.mnemonic = copy_str(v->scope, mnemonic);
-        *(Trait *)map_at(&v->traits, number) = trait;
+        info.mnemonic = copy_str(v->scope, mnemonic);
+        *(TagInfo *)map_at(&v->tags, number) = info;
     }
     return number < TAG_MAX ? (InstructionTag)(number + 1) : NO_TAG;
 }
@@ -184,9 +183,9 @@ static Answer accept(Validator *v, const Window *in, const Instruction *instruct
         reusable = false;
     }
     /* What the policy injects is written for the result. */
-    Trait trait = {.registers_needed = verdict->registers_needed,
-                   .hazards = in->cause ? 0 : hazards_of(v, instruction)};
-    return (Answer){reusable, tag_of(v, instruction->mnemonic, trait)};
+    TagInfo info = {.registers_needed = verdict->registers_needed,
+                    .hazards = in->cause ? 0 : hazards_of(v, instruction)};
+    return (Answer){reusable, tag_of(v, instruction->mnemonic, info)};
 }
 
 Answer validate_instruction(Validator *v, const Window *in, Instruction *instruction)
@@ -206,9 +205,9 @@ Answer validate_instruction(Validator *v, const Window *in, Instruction *instruc
 
 void validate_tagged(Validator *v, const Event *event)
 {
-    const Trait *trait = map_at(&v->traits, event->tag - 1U);
-    if (trait->registers_needed)
-        note_fact(v, event->in, event->span.from, FACT_NEEDS_REGISTERS, trait->registers_needed,
-                  trait->mnemonic);
-    note_hazards(v, event->in, event->span.from, trait);
+    const TagInfo *info = map_at(&v->tags, event->tag - 1U);
+    if (info->registers_needed)
+        note_fact(v, event->in, event->span.from, FACT_NEEDS_REGISTERS, info->registers_needed,
+                  info->mnemonic);
+    note_hazards(v, event->in, event->span.from, info);
 }

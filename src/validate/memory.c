@@ -73,8 +73,7 @@ typedef struct {
     size_t steps;
 } SharedWalk;
 
-/* Follows calls, addresses and tables of addresses. A kernel that is launched has its own memory.
- */
+/* Follows calls, addresses and tables of addresses. A launched kernel has its own memory. */
 static void find_shared(Scope *scope, SharedWalk *walk, SymbolId kernel)
 {
     walk->found.len = 0;

@@ -49,7 +49,7 @@ static void check_unknown(Validator *v, const Event *event, const TargetWord *wo
 {
     Str name = window_text(event->in, word->span);
     uint64_t at = word->span.from;
-    if (is_newer(v)) {
+    if (is_newer_ptx(v)) {
         diagnose_at(event->in, RULE_NEWER_PTX, at, "unknown target '%.*s' is passed through",
                     WORD_ARG(name));
         uses_note(&v->uses, (Use){.kind = USE_UNKNOWN, .name = name}, event->in, at);

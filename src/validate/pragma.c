@@ -9,7 +9,7 @@ static void check_unknown_pragma(Validator *v, const Window *in, uint64_t at, St
         return;
     const char *nearest = pragma_nearest(text);
     Rule rule = where == IN_MODULE ? RULE_INVALID_PRAGMA : RULE_UNKNOWN_PRAGMA;
-    if (is_newer(v)) {
+    if (is_newer_ptx(v)) {
         rule = RULE_NEWER_PTX;
         uses_note(&v->uses, (Use){.kind = USE_UNKNOWN, .name = text}, in, at);
     }

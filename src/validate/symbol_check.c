@@ -78,7 +78,7 @@ void diagnose_undeclared(Validator *v, const Window *in, const Operand *operand,
     bool supplied = (called && is_optix_call(name)) || (v->fragment && !is_register);
     if (!is_news(v, current_function(v), name) || supplied)
         return;
-    if (is_register && is_newer(v)) {
+    if (is_register && is_newer_ptx(v)) {
         uses_note(&v->uses, (Use){USE_UNKNOWN, name}, in, at);
         diagnose_at(in, RULE_NEWER_PTX, at, "'%.*s' is passed through as a new special register",
                     WORD_ARG(name));

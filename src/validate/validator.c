@@ -16,7 +16,7 @@ Validator *validator_new(Scope *scope, const ValidatorSetup *setup)
     v->files = MAP(scope, const char *);
     v->unknown_pragmas = v->undeclared = MAP(scope, char);
     v->places = MAP(scope, Place);
-    v->traits = MAP(scope, Trait);
+    v->tags = MAP(scope, TagInfo);
     return v;
 }
 

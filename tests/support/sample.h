@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SAMPLE_H
 #define SUPPORT_SAMPLE_H
 
-#include "isa/gate.h"
+#include "isa/opcode_table.h"
 #include "support/probe.h"
 
 /* It may have a fault, since gates and hooks refuse some of what a row allows. */

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include "isa/gate.h"
+#include "isa/opcode_table.h"
 #include "support/probe.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "io/file.h"
-#include "isa/gate.h"
+#include "isa/opcode_table.h"
 #include "support/probe.h"
 
 static const char *const reply_names[] = {"accepts", "warns about", "refuses"};

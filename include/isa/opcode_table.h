@@ -1,6 +1,6 @@
 /* The opcode table, whose legend is in src/isa/opcodes/all.def. */
-#ifndef ISA_GATE_H
-#define ISA_GATE_H
+#ifndef ISA_OPCODE_TABLE_H
+#define ISA_OPCODE_TABLE_H
 
 #include "isa/form.h"
 #include "isa/instruction.h"
