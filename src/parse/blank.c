@@ -1,5 +1,4 @@
-/* What lies between tokens: white space, comments, line markers, and bytes that should not be
- * there. */
+/* What lies between tokens: white space, comments, line markers and stray bytes. */
 #include "parse/lex.h"
 
 enum { CTRL_Z = 0x1a };
@@ -21,7 +20,7 @@ static bool skip_comment_text(Lexer *lex, size_t end, bool *warned)
         *warned = true;
         w->pos++;
     }
-    w->pos = end > w->pos ? end : w->pos;
+    w->pos = max_size(w->pos, end);
     return true;
 }
 
@@ -47,7 +46,7 @@ bool lex_skip_past(Lexer *lex, const char *marker)
     Window *w = &lex->in;
     do {
         size_t at = find_marker(w, marker);
-        w->pos = at > w->pos ? at : w->pos;
+        w->pos = max_size(w->pos, at);
         if (at < w->limit) {
             w->pos += strlen(marker);
             return true;
@@ -194,7 +193,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
     for (;;) {
         size_t at = w->pos + bits_first(~bits_at(w->maps.space, w->pos));
         if (at >= w->limit) {
-            w->pos = w->pos > w->limit ? w->pos : w->limit;
+            w->pos = max_size(w->pos, w->limit);
             if (!window_slide(w))
                 return TOKEN_END;
             continue;

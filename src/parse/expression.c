@@ -232,8 +232,7 @@ static Constant fold_integers(Operator op, Constant left, Constant right)
     case OP_REMAINDER:
         return integer(a % b, true);
     default:
-        return integer(comparison_holds(op, ((a ^ sign) > (b ^ sign)) - ((a ^ sign) < (b ^ sign))),
-                       false);
+        return integer(comparison_holds(op, compare_numbers(a ^ sign, b ^ sign)), false);
     }
 }
 

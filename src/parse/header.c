@@ -18,6 +18,7 @@ static const struct {
     {"\xff\xfe",         true,  "UTF-16 text", "save it as ASCII or UTF-8; PowerShell's > writes UTF-16"},
     {"\xfe\xff",         true,  "UTF-16 text", "save it as ASCII or UTF-8"},
     {"\x1f\x8b",         true,  "gzip data", "unpack it first"},
+    {"\033[",            true,  "text with a terminal's colour codes", "write it to a file without colours"},
     {"{",                true,  "JSON", "name a policy with -p"},
     {"Fatbin ",          false, "a cuobjdump listing, which may hold several modules", "write one file for each with cuobjdump -xptx all"},
     {"; ModuleID",       false, "LLVM IR", "compile it first: llc -mtriple=nvptx64"},
@@ -41,6 +42,13 @@ static bool shows_sign(Str start, size_t i)
     return false;
 }
 
+/* Without a byte order mark, UTF-16 shows by a NUL in every other byte. */
+static bool is_wide_text(Str start)
+{
+    const char *c = start.ptr;
+    return start.len >= 4 && !c[0] == !c[2] && !c[1] == !c[3] && !c[0] != !c[1];
+}
+
 /* Whatever the lexer made of such an input is beside the point, so this is its only finding. */
 static bool refuse(Parser *p, const char *what, const char *advice)
 {
@@ -59,6 +67,8 @@ static bool identify(Parser *p, Str start)
     for (size_t i = 0; i < COUNT(impostors); i++)
         if (shows_sign(start, i))
             return refuse(p, format(scope, "%s, not PTX", impostors[i].what), impostors[i].advice);
+    if (is_wide_text(start))
+        return refuse(p, "UTF-16 text, not PTX", "save it as ASCII or UTF-8");
     if (p->lex.kind == TOKEN_END && p->lex.in.findings->errors)
         return false;
     if (p->lex.kind == TOKEN_END && strcmp(p->lex.in.line_end, "\r") == 0)

@@ -172,8 +172,8 @@ bool window_slide(Window *w)
 void window_skip_to(Window *w, uint64_t offset)
 {
     do
-        w->pos = (size_t)(offset < w->base + w->limit ? offset - w->base
-                                                      : (w->pos > w->limit ? w->pos : w->limit));
+        w->pos =
+            offset < w->base + w->limit ? (size_t)(offset - w->base) : max_size(w->pos, w->limit);
     while (window_offset(w) < offset && window_slide(w));
 }
 

@@ -34,6 +34,14 @@ $ printf '\120\355\125\272\1\0' | brief apply
 
 #error ptxpost failed, so this module is incomplete
 [1]
+$ printf '.\0v\0e\0r\0' | lint
+1:1: error: the input is UTF-16 text, not PTX [not-ptx]
+  help: save it as ASCII or UTF-8
+[1]
+$ printf '\033[32m.version\033[0m 8.0' | lint
+1:1: error: the input is text with a terminal's colour codes, not PTX [not-ptx]
+  help: write it to a file without colours
+[1]
 $ printf '\37\213\10\0' | lint
 1:1: error: the input is gzip data, not PTX [not-ptx]
   help: unpack it first
