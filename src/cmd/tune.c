@@ -44,11 +44,11 @@ static void group_by_variant(Tuner *t)
         if ((*trial)->skipped)
             continue;
         bool added;
-        void *record =
-            map_add(&seen, digest_with((Digest){0}, (uintptr_t)(*trial)->variant), &added);
+        size_t number =
+            map_enter(&seen, digest_with((Digest){0}, (uintptr_t)(*trial)->variant), &added);
         if (added)
             PUSH(scope, t->by_variant) = (Trials){0};
-        PUSH(scope, t->by_variant.at[map_number(&seen, record)]) = *trial;
+        PUSH(scope, t->by_variant.at[number]) = *trial;
     }
 }
 

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 
 /* They judge a whole build, or belong to another command. */
-static const char *const idle_rules[] = {"unmatched-rule", "policy-drift", "regression", "no-image",
-                                         "needs-driver"};
+static const Rule idle_rules[] = {RULE_UNMATCHED_RULE, RULE_POLICY_DRIFT, RULE_REGRESSION,
+                                  RULE_NO_IMAGE, RULE_NEEDS_DRIVER};
 
 static void check_usage(Scope *scope, const Options *options)
 {
@@ -64,10 +64,10 @@ static bool report_idle_rules(Run *run)
     const Policy *policy = run->setup.policy;
     Findings *findings = findings_new(run->scope, &policy->lint);
     for (size_t i = 0; i < COUNT(idle_rules); i++) {
-        Rule rule = rule_find(idle_rules[i]);
-        if (rule != RULE_COUNT && policy->lint.levels[rule] > LEVEL_OFF)
+        Rule rule = idle_rules[i];
+        if (policy->lint.levels[rule] > LEVEL_OFF)
             diagnose(findings, RULE_NO_EFFECT, (Place){policy->path},
-                     "\"lint\" asks for %s, which wrap never reports", idle_rules[i]);
+                     "\"lint\" asks for %s, which wrap never reports", rules[rule].name);
     }
     printer_add(&run->printer, findings);
     return !findings_fail(findings);

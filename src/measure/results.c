@@ -74,7 +74,7 @@ static void number_kernels(Scope *scope, Results *results)
         uint64_t signature = row->identity->signature_key;
         size_t *count = map_add(&seen, name_on_arch(signature, arch), NULL);
         Digest kernel = digest_with((Digest){signature}, ++*count);
-        row->kernel = map_number(&numbers, map_add(&numbers, kernel, NULL));
+        row->kernel = map_enter(&numbers, kernel, NULL);
         archs_add(results->scope, &results->archs, arch);
         toolkits_add(results->scope, &results->toolkits, row->module->toolkit);
     }

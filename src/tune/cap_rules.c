@@ -35,8 +35,8 @@ static Entry *sorted_entries(Scope *scope, Trials trials)
     Entry *entries = alloc(scope, trials.len * sizeof *entries);
     Map kernels = MAP(scope, char);
     for (size_t i = 0; i < trials.len; i++) {
-        void *kernel = map_add(&kernels, kernel_copy_key(scope, trials.at[i]->symbol), NULL);
-        entries[i] = (Entry){trials.at[i], map_number(&kernels, kernel), i};
+        size_t kernel = map_enter(&kernels, kernel_copy_key(scope, trials.at[i]->symbol), NULL);
+        entries[i] = (Entry){trials.at[i], kernel, i};
     }
     qsort(entries, trials.len, sizeof *entries, by_kernel);
     return entries;
