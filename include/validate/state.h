@@ -166,7 +166,7 @@ void diagnose_undeclared(Validator *v, const Window *in, const Operand *operand,
 Place symbol_place(const Validator *v, SymbolId id);
 void check_symbols(const Validator *v);
 /* call_check.c: a verdict on the operands of a call. */
-InstructionVerdict call_check(const Validator *v, const Instruction *call);
+InstructionVerdict call_check(const Validator *v, const Instruction *instruction);
 /* instruction_check.c */
 void validate_tagged(Validator *v, const Event *event);
 /* facts.c */
