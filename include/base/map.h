@@ -25,7 +25,7 @@ static inline Digest digest_of_numbers(uint64_t a, uint64_t b)
     return (Digest){__builtin_bswap64(stirred), b ^ stirred};
 }
 
-/* Short text fits in a digest whole: its first and its last bytes, which may overlap, and its length. */
+/* Short text is kept whole: its length, and its first and last bytes, which may overlap. */
 static inline Digest digest_of(Str text)
 {
     const unsigned char *bytes = (const unsigned char *)text.ptr;

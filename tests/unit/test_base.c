@@ -142,7 +142,8 @@ TEST(places_are_right_past_32_bits)
 {
     const uint64_t far = (uint64_t)5 << 30;
     Window window;
-    window_open(&window, scope, source_memory(scope, "far.ptx", STR("a\nb\n  c")), NULL, (Patches){0}, NULL);
+    window_open(&window, scope, source_memory(scope, "far.ptx", STR("a\nb\n  c")), NULL,
+                (Patches){0}, NULL);
     window.base = window.line = far;
     Place place = window_place(&window, far + 6);
     assert_true(place.line == far + 2);
