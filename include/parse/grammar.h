@@ -141,9 +141,9 @@ void skip_unknown(Parser *p);
 /* declare.c */
 void declare_function(Parser *p, Function *function);
 /* Returns its symbol; 0 for a register, a parameter or a .local variable of a function. */
-SymbolId declare_variable(Parser *p, Span name, Declaration declaration);
+SymbolId declare_variable(Parser *p, Span span, Declaration declaration);
 /* A label, or the name of a prototype or a list of targets. */
-void declare_label(Parser *p, Span name, const Type *type);
+void declare_label(Parser *p, Span span, const Type *type);
 void declare_alias(Parser *p, Span alias, Span aliasee);
 /* name_use.c */
 /* Notes that the function's code, at `offset`, uses a name; its type is NULL if it has none. */

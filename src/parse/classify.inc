@@ -52,7 +52,8 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, boo
     return done;
 }
 
-ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block, const Bitmaps *maps)
+ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block,
+                                                  const Bitmaps *maps)
 {
     uint64_t letter = 0, sign = 0, mark = 0;
 #pragma GCC unroll 4
@@ -61,9 +62,12 @@ ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block
         memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
         letter |= BITS(WITHIN(c | 32, 'a', 'z')) << i;
         sign |= BITS(EQUAL(c, '_') | EQUAL(c, '$') | EQUAL(c, '.')) << i;
-        mark |= BITS(EQUAL(c, '{') | EQUAL(c, '}') | EQUAL(c, ':') | EQUAL(c, '"') | EQUAL(c, '/') | LESS(c, 1)) << i;
+        mark |= BITS(EQUAL(c, '{') | EQUAL(c, '}') | EQUAL(c, ':') | EQUAL(c, '"') | EQUAL(c, '/') |
+                     LESS(c, 1))
+                << i;
     }
-    /* The carry of the sum runs through the blanks after a semicolon, and stops at the next byte. */
+    /* The carry of the sum runs through the blanks after a semicolon, and stops at the next byte.
+     */
     uint64_t blank = maps->blank[block], first = (blank + (maps->semicolon[block] << 1)) & ~blank;
     return ((((letter & ~first) | sign) & maps->edge[block]) | mark) & ~maps->comment[block];
 }
@@ -110,7 +114,8 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
         }
         /* Most blocks have no comment. */
         if (slash_or_odd | comment >> 63)
-            comment = JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd);
+            comment =
+                JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd);
         else
             comment = 0;
         out.space[block] = space;
