@@ -94,6 +94,12 @@ static inline void emit_feature(Parser *p, const Feature *feature)
     emit_feature_at(p, feature, p->lex.span.from);
 }
 
+/* ptxas asks nothing of an array of these types, or of a prototype's parameter. */
+static inline bool is_gated_as_scalar(Keyword type)
+{
+    return type == KW_B128 || type == KW_SAMPLERREF;
+}
+
 /* The one name that is a number. */
 static inline bool is_warp_size(Str word)
 {

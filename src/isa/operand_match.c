@@ -156,6 +156,13 @@ static bool has_idle_partner(const Operand *operand)
            operand_is_name(&operand->items[0]);
 }
 
+/* ptxas does not look whether the second of a pair can be written. */
+static bool is_special_predicate(const Operand *operand)
+{
+    return operand->kind == OPERAND_SPECIAL && operand->decl->type == KW_PRED &&
+           operand_is_plain(operand);
+}
+
 static bool slot_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
 {
     if (m->index == 0 && has_idle_partner(operand) &&
@@ -170,7 +177,8 @@ static bool slot_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
     if (!body_fits(&half, slot, &operand->items[0]))
         return false;
     half.depth++;
-    return choices_fit(&half, slot->partner, &operand->items[1]);
+    return is_special_predicate(&operand->items[1]) ||
+           choices_fit(&half, slot->partner, &operand->items[1]);
 }
 
 static bool choices_fit(OperandMatcher *m, Str choices, Operand *operand)

@@ -80,10 +80,11 @@ void declare_function(Parser *p, Function *function)
                   "write .visible to define a function for other modules");
 }
 
+/* ptxas does not compare their spaces. */
 static bool variables_agree(const VarDecl *a, const VarDecl *b)
 {
     bool same_count = a->count == b->count || !a->count || !b->count;
-    return a->space == b->space && a->type == b->type && a->lanes == b->lanes && same_count;
+    return a->type == b->type && a->lanes == b->lanes && same_count;
 }
 
 /* Returns whether the new declaration can stand beside the old one. */
@@ -96,7 +97,7 @@ static bool compare_variables(const Parser *p, const Symbol *old, Span name, con
         diagnose_redefinition(p, name, &old->declaration);
     else if (!variables_agree(&type->decl, decl))
         diagnose_at(in, RULE_DECLARATION_MISMATCH, name.from,
-                    "'%.60s' has another type or space on line %" PRIu64, old->name,
+                    "'%.60s' has another type or size on line %" PRIu64, old->name,
                     old->declaration.line);
     else if (defines && decl->linkage == KW_NONE)
         with_help(diagnose_at(in, RULE_DECLARATION_MISMATCH, name.from,
@@ -173,8 +174,8 @@ SymbolId declare_variable(Parser *p, Span span, Declaration declaration)
     declaration.offset = span.from;
     declaration.line = window_line(&p->lex.in, span.from);
     const VarDecl *decl = &declaration.type->decl;
-    if (decl->type == KW_B128 && !decl->array)
-        emit_feature_at(p, &keywords[KW_B128].feature, span.from);
+    if (is_gated_as_scalar(decl->type) && !decl->array)
+        emit_feature_at(p, &keywords[decl->type].feature, span.from);
     if (!in_body(p))
         return declare_in_module(p, span, declaration);
     Name name = name_at(p, span);

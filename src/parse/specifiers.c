@@ -125,8 +125,8 @@ static bool note_gate(Parser *p, Specifiers *spelt, uint64_t start)
 {
     const Keyword keyword = p->lex.keyword;
     const Feature *feature = &keywords[keyword].feature;
-    if (keyword == KW_B128)
-        return true; /* ptxas asks nothing of an array of them, or of a prototype */
+    if (is_gated_as_scalar(keyword))
+        return true;
     emit_feature(p, feature);
     if (keyword == KW_NONE || keyword == KW_ATTRIBUTE ||
         (keyword == KW_CONST && lex_peek(&p->lex) == '['))

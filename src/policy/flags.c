@@ -79,11 +79,13 @@ static void add_flag_rule(Policy *policy, const OneOff *flags)
     }
     rule.optional = !flags->kernels.len;
     Strings globs = flags->kernels.len ? flags->kernels : STRINGS("*");
+    /* A rule for each, so that one that matches nothing is reported. */
     EACH (const char *, glob, globs) {
         Value value = flag_value(policy, "kernel", str_of(*glob));
-        read_glob(&value, &rule);
+        PolicyRule own = rule;
+        read_glob(&value, &own);
+        PUSH(policy->scope, policy->rules) = own;
     }
-    PUSH(policy->scope, policy->rules) = rule;
 }
 
 void policy_add_flags(Policy *policy, const OneOff *flags)

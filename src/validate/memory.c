@@ -16,11 +16,11 @@ static uint64_t saturating_sum(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
-/* ptxas gives room to an .extern variable too, if it has a size. */
+/* ptxas gives room to an .extern variable too, if it has a size, and none to a negative size. */
 static uint64_t bytes_in(const Symbol *symbol, Keyword space)
 {
     const VarDecl *decl = symbol_in_space(symbol, space);
-    if (!decl)
+    if (!decl || decl_size(decl) > INT64_MAX)
         return 0;
     return decl_size(decl) * (symbol->declaration.is_range ? symbol->declaration.count : 1);
 }

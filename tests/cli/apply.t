@@ -368,6 +368,9 @@ $ ptxpost apply -p p.json two.ptx --kernel b --maxnreg=64 | grep -E 'entry|maxnr
 .maxnreg 32
 .visible .entry b()
 .maxnreg 64
+$ ptxpost apply two.ptx --kernel typo --kernel a --maxnreg 32 -o out.ptx
+<command line>:1:1: warning: --kernel "typo" matched no kernel [unmatched-rule]
+  help: see the names with 'ptxpost list'
 $ ptxpost apply two.ptx --kernel a --kernel 'b*' --maxntid 8x4x2 | grep maxntid
 .maxntid 8, 4, 2
 .maxntid 8, 4, 2

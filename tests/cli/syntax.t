@@ -471,7 +471,7 @@ $ items '.extern .func a(.shared .u32 x);' '.extern .func b(.param .u64 .ptr x);
 6:26: error: a vector cannot be in .param space; pass an array of bytes [invalid-declaration]
 $ items '.extern .func a(.reg .v2 .u32 x, .param .b8 y[]);'
 $ items '.extern .global .u32 x;' '.visible .global .u64 x;'
-4:23: error: 'x' has another type or space on line 3 [declaration-mismatch]
+4:23: error: 'x' has another type or size on line 3 [declaration-mismatch]
   help: make the two the same
 [1]
 $ items '.extern .global .u32 x;' '.visible .global .u32 x;'
