@@ -33,7 +33,7 @@ PCRE2_LIBS ?= $(call static_or_shared,pcre2-8)
 ifeq ($(shell uname),Darwin)
 CXXABI_LIBS ?= -lc++abi
 else
-CXXABI_LIBS ?= -l:libc++abi.a -static-libgcc
+CXXABI_LIBS ?= $(shell $(DEPS) demangler) -static-libgcc
 STARTUP ?= -no-pie -Wl,--gc-sections,-z,relro,-z,now
 endif
 # libiberty has the demanglers for Rust and C++; libc++abi has LLVM's, for what clang added to C++.

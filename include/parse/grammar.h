@@ -134,8 +134,7 @@ static inline bool expect_integer(Parser *p, uint64_t *value)
     return lex_accept_decimal(&p->lex, value) || expect_any_integer(p, value);
 }
 
-/* Reports the current keyword as unknown, or out of place `here`; false if a newer PTX excuses it.
- */
+/* Reports the current keyword as unknown or out of place; false if a newer PTX excuses it. */
 bool misplaced(Parser *p, const char *here);
 /* Whether the current token can start something at module scope. */
 bool starts_item(const Parser *p);
@@ -163,8 +162,8 @@ void end_function_names(Parser *p);
 
 /* header.c */
 bool parse_targets(Parser *p, Header *header);
-/* specifiers.c: entered before the first. The result holds until the next call; NULL on an error.
- */
+/* specifiers.c */
+/* Entered before the first. The result holds until the next call; NULL on an error. */
 Specifiers *parse_specifiers(Parser *p);
 bool parse_attribute(Parser *p, VarDecl *decl);
 /* declaration.c */

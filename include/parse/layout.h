@@ -151,8 +151,7 @@ static inline bool registers_fit(const Layout *layout, const char *text, const u
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* The same, for all at once. The last byte of `text` is made a zero, for the numbers' high bytes.
- */
+/* The same, for all at once. The last byte of `text` becomes the zero for the high bytes. */
 FOR_AVX512 static inline bool registers_fit_avx512(const Layout *layout, const char *text,
                                                    const uint64_t *limits)
 {

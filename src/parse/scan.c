@@ -96,8 +96,7 @@ static uint32_t mask_portable(Halves v)
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* glibc has asked the processor already; in a virtual machine, asking again takes a tenth of a run.
- */
+/* glibc has asked the processor already, and in a virtual machine asking again is slow. */
 #if __has_include(<sys/platform/x86.h>)
 #include <sys/platform/x86.h>
 #define CPU_HAS(feature, name) CPU_FEATURE_ACTIVE(feature)

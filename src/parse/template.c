@@ -303,6 +303,9 @@ static State walk_statement(const Walk *walk, size_t at, size_t end)
     Match *match = walk->match;
     match->hole_count = match->uses.count = 0;
     Edges edges = {w->maps.edge, at, end, valid_bits_at(w->maps.edge, at)};
+    /* After a word that touches the statement, starts and ends would change places. */
+    if ((edges.bits & 1) == (text[at] == '@'))
+        return NO_STATE;
     size_t from = at, start = next_edge(&edges), stop = next_edge(&edges);
     State state = START;
     if (text[at] == '@' && stop <= end) {

@@ -8,8 +8,7 @@
 #include "rewrite/inject_plan.h"
 #include "rewrite/repair.h"
 
-/* The first may change the target, and so the rules that "when" leaves in; each may find pragmas.
- */
+/* The first may change the target, and so what "when" leaves in; each may find pragmas. */
 enum { PLANNING_PASSES_MAX = 3 };
 
 static Version peek_version(Scope *scope, const Job *job)
