@@ -54,9 +54,10 @@ typedef struct {
     bool wider, symbol, special, decorated; /* + & ^ ~ */
 } Slot;
 
+/* Braces are odd if their first item is an odd constant. */
 static inline bool slot_is_odd(const Slot *slot)
 {
-    return str_is(slot->name, "odd");
+    return slot->kind == SLOT_BRACES ? str_starts(slot->name, "#odd") : str_is(slot->name, "odd");
 }
 
 /* Takes the next slot from the front of `*choices`. Returns false at the end. */

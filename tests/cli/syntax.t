@@ -263,7 +263,7 @@ $ items '.global .attribute(.cached) .u32 x;'
   help: correct the text at the caret
 [1]
 $ items '.global .samplerref s;'
-3:9: error: .samplerref needs texmode_independent [invalid-declaration]
+3:21: error: .samplerref needs texmode_independent [invalid-declaration]
   help: add the option to .target
 [1]
 $ items '.reg .u32 x;'
