@@ -17,10 +17,11 @@
 static const char *const grammar_files[] = {"module", "function", "variable", "policy"};
 
 /* The errors that a policy may bring to a module that ptxas accepts. */
-#define POLICY_RULES                                                                \
-    OWN_RULES                                                                       \
-    "[loosened-bound][mixed-targets][unknown-form][inject-mismatch][needs-version]" \
-    "[needs-target][removed-feature][conflicting-directives][invalid-pragma][invalid-value]"
+#define POLICY_RULES                                                                         \
+    OWN_RULES                                                                                \
+    "[semantics-change][loosened-bound][mixed-targets][unknown-form][inject-mismatch]"       \
+    "[needs-version][needs-target][removed-feature][conflicting-directives][invalid-pragma]" \
+    "[invalid-value]"
 
 typedef enum { VALID, INVALID, CRASHED, APPLIED, CHANGED, FAILED, FIGURE_COUNT } Figure;
 
