@@ -58,6 +58,17 @@ static inline bool lex_skip_space(Lexer *lex)
     return true;
 }
 
+/* Moves over Bitmaps.blank. Returns false, and stays, unless a token is sure to follow. */
+static inline bool lex_move_to_token(Lexer *lex)
+{
+    Window *w = &lex->in;
+    size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
+    if (!lex_is_token_at(lex, at))
+        return false;
+    w->pos = at;
+    return true;
+}
+
 /* Skips white space, comments and line markers. Returns the next byte, or TOKEN_END. */
 static inline int lex_peek(Lexer *lex)
 {

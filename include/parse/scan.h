@@ -93,6 +93,11 @@ static inline uint64_t bits_at(const uint64_t *map, size_t at)
     return word >> at % 8;
 }
 
+static inline bool bit_is_set(const uint64_t *map, size_t at)
+{
+    return bits_at(map, at) & 1;
+}
+
 /* The position of the lowest set bit, or BITS_VALID if that is lower. */
 static inline size_t bits_first(uint64_t bits)
 {

@@ -83,7 +83,7 @@ static inline void window_release(Window *window)
 /* After a string or a block comment that holds "//", the scanner takes code for a comment. */
 static inline bool window_comments_are_right(const Window *w)
 {
-    return !(bits_at(w->maps.comment, w->pos) & 1) ||
+    return !bit_is_set(w->maps.comment, w->pos) ||
            (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
 }
 

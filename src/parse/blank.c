@@ -200,7 +200,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
         }
         w->pos = at;
         unsigned char c = (unsigned char)w->text[at];
-        if (starts_token((char)c) || (!(bits_at(w->maps.space, at) & 1) && !skip_unusual(lex)))
+        if (starts_token((char)c) || (!bit_is_set(w->maps.space, at) && !skip_unusual(lex)))
             return c;
     }
 }
@@ -208,9 +208,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
 int lex_skip_blanks(Lexer *lex)
 {
     Window *w = &lex->in;
-    size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
-    if (!lex_is_token_at(lex, at) || !window_comments_are_right(w))
+    if (!window_comments_are_right(w) || !lex_move_to_token(lex))
         return skip_any_blanks(lex);
-    w->pos = at;
-    return (unsigned char)w->text[at];
+    return (unsigned char)w->text[w->pos];
 }

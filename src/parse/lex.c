@@ -135,7 +135,7 @@ static inline int take_token(Lexer *lex)
     size_t end = w->pos + 1;
     if (kind == TOKEN_NAME || kind == TOKEN_KEYWORD)
         end = window_name_end(w, end);
-    if (kind >= TOKEN_NUMBER || !LIKELY(end < w->limit))
+    if (kind == TOKEN_NUMBER || kind == TOKEN_STRING || !LIKELY(end < w->limit))
         return take_any(lex);
     if (kind == TOKEN_KEYWORD)
         return take_keyword(lex, end - w->pos);

@@ -23,11 +23,6 @@ static void note_new_symbols(Skim *skim, const NameTable *names)
     }
 }
 
-static bool bit_is_set(const uint64_t *map, size_t at)
-{
-    return bits_at(map, at) & 1;
-}
-
 /* A word includes any dots. The last one of the window may be cut short. */
 static Str word_at(const Window *w, size_t start)
 {

@@ -176,7 +176,7 @@ static Str spelling_ahead(const Window *w)
     for (size_t len; (len = bits_first(edges)) < BITS_VALID && w->pos + len < w->limit;) {
         char first = w->text[w->pos + len];
         if (first != '.' && !is_digit(first))
-            return (Str){w->text + w->pos, bits_at(w->maps.edge, w->pos) & 1 ? len : 0};
+            return (Str){w->text + w->pos, bit_is_set(w->maps.edge, w->pos) ? len : 0};
         edges &= edges - 1;
         edges &= edges - 1;
     }

@@ -110,17 +110,6 @@ static inline bool may_start_instruction(char c)
     return (unsigned char)(c - 'a') < 26 || c == '@';
 }
 
-/* Moves over blanks. Returns false, and stays, if only the lexer can tell what follows them. */
-static inline bool move_to_token(Parser *p)
-{
-    Window *w = &p->lex.in;
-    size_t at = bits_next(w->maps.blank, w->pos, w->limit, UINT64_MAX);
-    if (!lex_is_token_at(&p->lex, at))
-        return false;
-    w->pos = at;
-    return true;
-}
-
 /* Moves over the braces of inner blocks. Returns whether an instruction may follow. */
 static inline bool pass_braces(Parser *p, Braces *braces)
 {
@@ -135,7 +124,7 @@ static inline bool pass_braces(Parser *p, Braces *braces)
         braces->opens += c == '{';
         braces->closes += c == '}';
         w->pos++;
-        if (!move_to_token(p))
+        if (!lex_move_to_token(&p->lex))
             return false;
     }
 }
@@ -160,7 +149,7 @@ static bool pass_statement(Parser *p, const Layout *layout)
     Window *w = &p->lex.in;
     size_t start = w->pos;
     Braces braces = {0};
-    if (!move_to_token(p) || !pass_braces(p, &braces))
+    if (!lex_move_to_token(&p->lex) || !pass_braces(p, &braces))
         return false;
     size_t end = bits_next(w->maps.semicolon, w->pos, w->limit, 0);
     if (end == w->limit)
@@ -178,7 +167,7 @@ static bool pass_statement(Parser *p, const Layout *layout)
 void cache_skip(Parser *p)
 {
     const Window *w = &p->lex.in;
-    if (!window_comments_are_right(w) || !move_to_token(p) || w->text[w->pos] == '.')
+    if (!window_comments_are_right(w) || !lex_move_to_token(&p->lex) || w->text[w->pos] == '.')
         return;
     while (pass_statement(p, layout_passers[w->scan->set](p)))
         ;

@@ -38,31 +38,32 @@ static SymbolIds variables_in(Scope *scope, const NameTable *names, Keyword spac
 typedef struct {
     uint64_t bytes, largest_bytes;
     SymbolId largest;
-} Layout;
+} Footprint;
 
-static void add_variable(Layout *layout, const NameTable *names, SymbolId id)
+static void add_variable(Footprint *footprint, const NameTable *names, SymbolId id)
 {
     const Symbol *variable = symbol_at(names, id);
     const VarDecl *decl = &variable->declaration.type->decl;
-    uint64_t bytes = bytes_in(variable, decl->space), padding = -layout->bytes & (decl->align - 1);
-    layout->bytes = saturating_sum(saturating_sum(layout->bytes, padding), bytes);
-    if (bytes > layout->largest_bytes) {
-        layout->largest_bytes = bytes;
-        layout->largest = id;
+    uint64_t bytes = bytes_in(variable, decl->space),
+             padding = -footprint->bytes & (decl->align - 1);
+    footprint->bytes = saturating_sum(saturating_sum(footprint->bytes, padding), bytes);
+    if (bytes > footprint->largest_bytes) {
+        footprint->largest_bytes = bytes;
+        footprint->largest = id;
     }
 }
 
 /* ptxas places the variables that have a linkage first, and then the rest, each in their order. */
-static Layout lay_out(const NameTable *names, SymbolIds variables)
+static Footprint lay_out(const NameTable *names, SymbolIds variables)
 {
-    Layout layout = {0};
+    Footprint footprint = {0};
     EACH (const SymbolId, id, variables)
         if (symbol_at(names, *id)->linkage)
-            add_variable(&layout, names, *id);
+            add_variable(&footprint, names, *id);
     EACH (const SymbolId, id, variables)
         if (!symbol_at(names, *id)->linkage)
-            add_variable(&layout, names, *id);
-    return layout;
+            add_variable(&footprint, names, *id);
+    return footprint;
 }
 
 typedef struct {
@@ -112,9 +113,9 @@ static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)
         if (!walk.found.len)
             continue;
         qsort(walk.found.at, walk.found.len, sizeof(SymbolId), by_id);
-        Layout layout = lay_out(names, walk.found);
-        kernel->shared = layout.bytes;
-        kernel->largest_shared = layout.largest;
+        Footprint footprint = lay_out(names, walk.found);
+        kernel->shared = footprint.bytes;
+        kernel->largest_shared = footprint.largest;
     }
 }
 
@@ -206,13 +207,13 @@ static void check_dynamic_shared(Scope *scope, const Validator *v)
 static void check_constant_bank(const Validator *v)
 {
     const NameTable *names = v->setup.names;
-    Layout layout = lay_out(names, variables_in(v->scope, names, KW_CONST));
-    if (layout.bytes > CONSTANT_BANK)
+    Footprint footprint = lay_out(names, variables_in(v->scope, names, KW_CONST));
+    if (footprint.bytes > CONSTANT_BANK)
         with_help(
-            diagnose(v->setup.findings, RULE_MEMORY_LIMIT, symbol_place(v, layout.largest),
+            diagnose(v->setup.findings, RULE_MEMORY_LIMIT, symbol_place(v, footprint.largest),
                      "the module's .const variables take %" PRIu64
                      " bytes, and the constant bank has %d",
-                     layout.bytes, CONSTANT_BANK),
+                     footprint.bytes, CONSTANT_BANK),
             "move this one, the largest, to .global; ld.global.nc reads it through a cache too");
 }
 
