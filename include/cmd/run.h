@@ -12,6 +12,7 @@ typedef struct {
     Scope *scope;
     const Options *options;
     Setup setup;
+    Porter *porter; /* NULL with -j 1 */
     Strings inputs;
     VEC(const Artifact *) artifacts; /* the inputs that run_find_images could open */
     VEC(const Image *) images;       /* their PTX and cubins, in order */
@@ -40,6 +41,8 @@ void run_inputs(Run *run, const char *progress, void (*work)(Task *, void *),
                 void (*finish)(Task *, void *), void *context);
 /* What the "files" of a rule see: `path`, unless --stdin-name replaces it. */
 const char *run_input_name(const Run *run, const char *path);
+/* For a job that is the only one of `count`; or else NULL, since the others use the other cores. */
+Porter *run_porter(const Run *run, size_t count);
 /* A job for one of the inputs, which it opens. */
 Job run_job(const Run *run, Scope *scope, size_t index);
 /*

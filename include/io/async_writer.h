@@ -1,21 +1,23 @@
-/* A thread that writes full blocks while its owner fills the next. */
+/* Gathers text into parcels, which a porter hands to a writer. */
 #ifndef IO_ASYNC_WRITER_H
 #define IO_ASYNC_WRITER_H
 
-#include "base/scope.h"
+#include "base/porter.h"
+#include "io/file.h"
 
+/* A parcel is sent once this much has been copied into it. */
 enum { ASYNC_BLOCK = 128 << 10 };
 
 typedef struct AsyncWriter AsyncWriter;
 
-/* Returns NULL if there is no core or no thread for it. Releasing it drops the blocks not yet
- * begun. */
-AsyncWriter *async_start(Scope *scope, int fd);
-/* The block to fill next; NULL, with errno, if a write has failed. */
-char *async_take(AsyncWriter *async);
-/* Queues the block last taken, which is full. */
-void async_give(AsyncWriter *async);
-/* Waits until all is written. Returns false, with errno, if a write has failed. */
-bool async_drain(AsyncWriter *async);
+/* `to` is called on the thread of `porter`, which is started. What is not sent by the end is lost.
+ */
+AsyncWriter *async_new(Scope *scope, Porter *porter, Writer to);
+void async_copy(AsyncWriter *async, Str bytes);
+/* `bytes` must stay as they are until the porter has run what the next async_send posts. */
+void async_lend(AsyncWriter *async, Str bytes);
+void async_send(AsyncWriter *async);
+/* Returns when `to` has had all the text. */
+void async_drain(AsyncWriter *async);
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
+#include "base/porter.h"
 #include "io/temp.h"
 
 typedef struct Output Output;
@@ -15,6 +16,14 @@ Output *output_open(Scope *scope, const char *path);
 /* Writes into a file that the caller has made. */
 Output *output_into(Scope *scope, Temp *temp);
 Writer output_writer(Output *output);
+/* Once the output has proved to be large, `porter` writes it. It must outlast the output. */
+void output_use_porter(Output *output, Porter *porter);
+/*
+ * Writes `bytes`, perhaps without a copy. Only an errand that is posted to the output's porter
+ * after the next output_send may change them.
+ */
+void output_lend(Output *output, Str bytes);
+void output_send(Output *output);
 /* Whether output_rewind can take back what was written. */
 bool output_can_rewind(const Output *output);
 void output_rewind(Output *output);

@@ -11,6 +11,7 @@ typedef struct {
     int fd;
     void *owned; /* what source_close releases: a descriptor opened here, or the memory */
     bool seekable;
+    uint64_t size;     /* of a file or of memory, when it was opened; 0 for a pipe */
     uint64_t origin;   /* where a seekable descriptor stood when it was opened */
     uint64_t consumed; /* bytes taken from a pipe */
     bool ended;        /* the pipe has no more */
@@ -25,6 +26,8 @@ const char *source_name(const char *path);
 Source *source_memory(Scope *scope, const char *name, Str content);
 /* Gives up its descriptors before its scope ends. It cannot be read after this. */
 void source_close(Source *source);
+/* Whether it has many chunks, and any thread can read them in any order. */
+bool source_is_large(const Source *source);
 /* Returns 0 only at the end. A pipe cannot be skipped ahead. */
 size_t source_read(Source *source, uint64_t offset, char *into, size_t size);
 /* Its first `size` bytes, or all if there are fewer. Even a pipe will give them again. */

@@ -2,19 +2,7 @@
 #ifndef NAMES_LOCALS_H
 #define NAMES_LOCALS_H
 
-#include "names/type.h"
-
-/* A symbol of the module. It counts from 1; 0 is none. */
-typedef uint32_t SymbolId;
-
-/* What a name was declared as, and where. */
-typedef struct {
-    const Type *type; /* NULL: it is not declared */
-    uint64_t offset, line;
-    SymbolId symbol; /* if it is, or has, a symbol of the module */
-    bool is_range;   /* NAME<count>, which declares NAME0 to NAME(count - 1) */
-    uint32_t count;
-} Declaration;
+#include "names/block_labels.h"
 
 /* A name, taken apart once for all the tables that it is looked up in. */
 typedef struct {
@@ -85,6 +73,7 @@ typedef struct {
     /* Open blocks inside those, which get a Block only once they declare or await a name. */
     size_t bare_blocks;
     VEC(ForwardUse) forward;
+    BlockLabels labels;
     /* A bit for the first byte of each range, and of each other name that ends in a digit. */
     uint64_t range_initials, numbered_initials;
     RangeSlot ranges[1 << RANGE_SLOT_BITS];
@@ -104,6 +93,12 @@ static inline void locals_open_block(Locals *locals)
     locals->bare_blocks++;
 }
 
+/* How many are open inside the outermost. */
+static inline size_t locals_depth(const Locals *locals)
+{
+    return locals->blocks.len - 1 + locals->bare_blocks;
+}
+
 /* Returns false, and does nothing, if only the outermost is open. */
 bool locals_close_block(Locals *locals);
 /* If the innermost block has the name already, adds nothing and returns that declaration. */
@@ -112,6 +107,8 @@ const Declaration *locals_declare(Locals *locals, const Name *name, const Declar
 const Declaration *locals_find(const Locals *locals, const Name *name);
 /* The innermost range with this prefix, or NULL. */
 const Declaration *locals_find_range(const Locals *locals, Str prefix);
+/* The label that the name is to be, if it is a block's; or else NULL, for locals_use_forward. */
+BlockLabel *locals_await_block(Locals *locals, Str name);
 void locals_use_forward(Locals *locals, const Name *name, uint64_t offset);
 const char *locals_spelling(const Locals *locals, uint32_t spelling);
 /* Offers each name that is in scope, other than ranges. */

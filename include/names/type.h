@@ -25,6 +25,18 @@ enum { FIRST_INTERNED_TYPE = OPERAND_ELEMENT + 1 };
 
 extern const Type label_type, branch_targets_type;
 
+/* A symbol of the module. It counts from 1; 0 is none. */
+typedef uint32_t SymbolId;
+
+/* What a name was declared as, and where. */
+typedef struct {
+    const Type *type; /* NULL: it is not declared */
+    uint64_t offset, line;
+    SymbolId symbol; /* if it is, or has, a symbol of the module */
+    bool is_range;   /* NAME<count>, which declares NAME0 to NAME(count - 1) */
+    uint32_t count;
+} Declaration;
+
 /* Start from TYPE_TABLE(). */
 typedef struct {
     Map types;
@@ -33,6 +45,7 @@ typedef struct {
 
 #define TYPE_TABLE(owner) ((TypeTable){MAP(owner, const Type *), {.scope = (owner)}})
 
+const Type *type_by_number(const TypeTable *table, uint32_t number);
 const Type *type_of_variable(TypeTable *table, const VarDecl *decl);
 /* Each special register has a type of its own, since each has its own uses and gates. */
 const Type *type_of_special(TypeTable *table, Str name, const VarDecl *decl);

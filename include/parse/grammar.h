@@ -12,12 +12,6 @@
 typedef VEC(Operand) Operands;
 typedef VEC(uint64_t) Dimensions;
 
-/* Goes with the ForwardUse of the same number. */
-typedef struct {
-    SourceLine source_line;
-    Place *place; /* NULL while it is in the window */
-} ForwardPlace;
-
 /* What the specifiers of a declaration say. */
 typedef struct {
     VarDecl decl;
@@ -60,8 +54,9 @@ struct Parser {
     Operands operands;      /* all of the instruction's, each list in one run */
     struct StatementCache *cache;
     Skim skim;
-    VEC(ForwardPlace) forward_places;
-    size_t forward_kept; /* how many of those are resolved or have their place */
+    VEC(ForwardPlace) forward_places; /* one for each ForwardUse */
+    size_t forward_kept;              /* how many of those are resolved or have their place */
+    size_t blocks_kept;               /* likewise, of the block labels */
 
     struct KnownEntries *known_entries; /* of sections */
     Map locations, debug_labels;        /* those of .loc and of sections */
@@ -154,6 +149,18 @@ void declare_alias(Parser *p, Span alias, Span aliasee);
 /* Notes that the function's code, at `offset`, uses a name; its type is NULL if it has none. */
 void use_name(Parser *p, const Name *name, const Declaration *declaration, uint64_t offset,
               bool called);
+
+/* The same for the label of a block. */
+static inline void use_block(Parser *p, BlockLabel *label, uint64_t offset)
+{
+    if (label->declaration.type) {
+        emit(p, (Event){EVENT_LOOP, .span = {label->declaration.offset, offset}});
+    } else if (!label->used) {
+        label->used = offset;
+        label->place.source_line = p->lex.in.source_line;
+    }
+}
+
 /* Tells the listener, and keeps the reference for whoever may supply the name. */
 void use_undeclared(Parser *p, SymbolId user, const UndeclaredName *undeclared);
 /* A Watcher, with the parser as its context. */

@@ -24,6 +24,7 @@ typedef struct {
     const Scanner *scan; /* NULL for the fastest */
     bool uncached;       /* every statement goes through the grammar, and to the listener */
     bool skims;          /* see skim.h; the findings are then of no use */
+    Porter *porter;      /* to read ahead; may be NULL */
 } ParserSetup;
 
 typedef struct Parser Parser;

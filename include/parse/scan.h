@@ -6,18 +6,22 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitmaps are read at any byte");
 
-enum { SCAN_BLOCK = 64, SCAN_OVERREAD = 1 };
+enum {
+    SCAN_BLOCK = 64,
+    SCAN_LOOKAHEAD = 1, /* the bytes after a block on which its bits depend */
+    SCAN_OVERRUN = 8,   /* blocks */
+};
 
 typedef struct {
-    uint64_t *space;   /* space, tab, CR, LF */
     uint64_t *newline; /* LF */
     /*
      * From // up to a LF, a NUL or a non-ASCII byte. A // in a string or in a block comment starts
-     * one too, so this and the next two hold only from a place where it is right.
+     * one too, so this and the next three hold only from a place where it is right.
      */
     uint64_t *comment;
-    uint64_t *blank;     /* space or comment */
-    uint64_t *semicolon; /* outside comments */
+    uint64_t *blank; /* space, tab, CR, LF, or comment */
+    uint64_t *stop;  /* outside comments: a semicolon, or a space, tab, CR or LF after a colon */
+    uint64_t *start; /* the first byte after a stop that is not blank */
     /*
      * The first byte of each word, and the byte after its last. Here a word is a run of letters,
      * digits and _ $ % and dots:
@@ -32,7 +36,7 @@ typedef struct {
     bool odd;        /* a NUL or non-ASCII byte was seen; the scanner only ever sets this */
 } Bitmaps;
 
-/* Classifies blocks `first` to `end` - 1 of `text`, and reads SCAN_OVERREAD bytes further. */
+/* Classifies blocks `first` to `end` - 1 of `text`. It may read and classify SCAN_OVERRUN more. */
 typedef void Classify(const char *text, size_t first, size_t end, Bitmaps *maps);
 
 /*
@@ -69,7 +73,7 @@ const Scanner *scan_variants(size_t *count);
 
 #if defined(__x86_64__)
 #define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define FOR_AVX512 __attribute__((target("avx512bw,avx512vbmi,bmi,bmi2,popcnt")))
+#define FOR_AVX512 __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,gfni,bmi,bmi2,popcnt")))
 #endif
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -125,6 +129,12 @@ extern const bool scan_word_bytes[256];
 static inline bool is_word(char c)
 {
     return scan_word_bytes[(unsigned char)c];
+}
+
+/* The first position from `at` on that is not a space, a tab, a CR or a LF. */
+static inline size_t spaces_end(const char *text, size_t at)
+{
+    return at + strspn(text + at, " \t\r\n");
 }
 
 extern const bool scan_token_bytes[256];

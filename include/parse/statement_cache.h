@@ -5,7 +5,7 @@
 #ifndef PARSE_STATEMENT_CACHE_H
 #define PARSE_STATEMENT_CACHE_H
 
-#include "parse/parser.h"
+#include "parse/layout.h"
 
 typedef struct StatementCache StatementCache;
 
@@ -16,5 +16,9 @@ void cache_clear(StatementCache *cache);
 void cache_skip(Parser *p);
 /* The instruction is in the window, and its operands are p->operands. */
 void cache_learn(Parser *p, const Instruction *instruction, InstructionTag tag, bool call);
+
+/* The declaration from the offset `start` to the position was accepted, and told the listener
+ * nothing. */
+void cache_learn_declaration(Parser *p, uint64_t start, const Declared *declared);
 
 #endif

@@ -6,11 +6,9 @@
 #define PARSE_WINDOW_H
 
 #include "diag/finding.h"
-#include "io/source.h"
-#include "parse/scan.h"
+#include "parse/read_ahead.h"
 
 enum {
-    WINDOW_MARGIN = 128, /* kept before the position, and read ahead of the limit */
     WINDOW_FIRST = 4096, /* the first window has this much, or the whole input */
     HELD_MAX = 1 << 20,  /* the longest token, header or statement */
 };
@@ -32,20 +30,24 @@ typedef struct {
 typedef VEC(Patch) Patches;
 
 typedef struct {
-    char *text;   /* `len` bytes of input, then semicolons */
-    char *memory; /* that `text` is in */
-    size_t pos;
-    size_t limit; /* what ends before this is whole; at the end of the input it equals `len` */
-    size_t len, cap;
+    /* These five are copied from `sheet`. */
+    const char *text;
+    size_t len, limit;
     Bitmaps maps;
-    uint64_t base;   /* the offset of text[0] */
-    uint64_t line;   /* its line */
+    uint64_t base;
+
+    size_t pos;
+    Phrase *phrase;  /* where to look for the next; NULL until they are needed */
+    uint64_t line;   /* of text[0] */
     uint64_t column; /* the characters before it on that line */
     uint64_t held;   /* the offset from which the text stays, if that is before `pos` */
-    bool ended;
-    bool stopped;         /* it was ended early; what follows from that is not reported */
-    bool roomy;           /* the last read did not fill it */
-    const char *line_end; /* the input's first, or LF */
+    Sheet *sheet;    /* `own`, or one that was read ahead */
+    Sheet own;
+    ReadAheadSetup porterage; /* with no porter, nothing is read ahead */
+    ReadAhead *ahead;         /* once the input has proved to be large */
+    bool stopped;             /* it was ended early; what follows from that is not reported */
+    bool roomy;               /* the last read did not fill it */
+    const char *line_end;     /* the input's first, or LF */
     Watcher watchers[2];
     size_t watcher_count;
     Patches patches; /* those that are not wholly read yet */
@@ -62,6 +64,8 @@ typedef struct {
 /* `scan` may be NULL for the fastest. */
 void window_open(Window *window, Scope *scope, Source *source, const Scanner *scan, Patches patches,
                  Findings *findings);
+/* Has `porter` read ahead, if the input is large and allows it. It must outlast the window. */
+void window_use_porter(Window *window, Porter *porter, bool finds_phrases);
 /* The watcher is called before the bytes up to an offset may leave the window. */
 void window_watch(Window *window, Watcher watcher);
 /* Reads on, keeping the position and what is held. Returns false if the input had already ended. */
@@ -80,11 +84,30 @@ static inline void window_release(Window *window)
     window->held = UINT64_MAX;
 }
 
+/* Whether its text stays as it is until the porter has run all that is posted before the next
+ * slide. */
+static inline bool window_can_lend(const Window *window)
+{
+    return window->sheet != &window->own;
+}
+
+/*
+ * The phrase that starts at the position, which is at a token. Those after it in the text are after
+ * it in memory. NULL if it does not stop before the limit.
+ */
+const Phrase *window_phrase(Window *window);
+
 /* After a string or a block comment that holds "//", the scanner takes code for a comment. */
 static inline bool window_comments_are_right(const Window *w)
 {
     return !bit_is_set(w->maps.comment, w->pos) ||
            (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
+}
+
+/* Outside comments. */
+static inline bool window_is_semicolon(const Window *w, size_t at)
+{
+    return w->text[at] == ';' && bit_is_set(w->maps.stop, at);
 }
 
 /* These take an offset that is in the window. Their results point into it. */

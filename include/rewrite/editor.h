@@ -2,6 +2,7 @@
 #ifndef REWRITE_EDITOR_H
 #define REWRITE_EDITOR_H
 
+#include "io/output.h"
 #include "parse/window.h"
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     Window *in;
     uint64_t done;        /* the input before this has been copied or replaced */
     Writer out;           /* `write` may be NULL */
+    Output *output;       /* what `out` writes to, if it has the window's porter; or NULL */
     bool only_if_changed; /* write nothing until there is a change; the input must be a file */
     bool changed;
     Patches patches;        /* those that are still to be made */
@@ -42,7 +44,7 @@ void editor_attach(Editor *editor, Window *in);
 void editor_replace(Editor *editor, Span old, Str new);
 /* Deletes a span in the window, and with it a line or trailing blanks that it would leave empty. */
 void editor_delete(Editor *editor, Span span);
-/* Copies the input up to `offset`, which is in the window. */
+/* Copies the input up to `offset`, which is in the window, and passes on what the window lent. */
 void editor_copy_to(Editor *editor, uint64_t offset);
 void editor_tell(const Editor *editor, uint64_t offset, Str old, Str new, const char *cause);
 /* The start of the blanks before `offset`; `*first` says whether they start the line. */

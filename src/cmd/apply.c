@@ -35,6 +35,7 @@ static Job open_job(Scope *scope, const Apply *apply, size_t index)
 {
     Job job = run_job(apply->run, scope, index);
     job.output = apply->output;
+    job.porter = run_porter(apply->run, apply->run->inputs.len);
     if (!apply->flags[FLAG_IN_PLACE])
         return job;
     if (!job.source->seekable || job.source->fd == STDIN_FILENO)

@@ -64,6 +64,7 @@ static void check_ptx(const Checker *checker, const Image *image, CheckedImage *
     Job job = run_image_job(checker->run, scope, image);
     Setup setup = embedded ? embedded_setup(scope, *job.setup, image) : *job.setup;
     job.setup = &setup;
+    job.porter = run_porter(checker->run, checker->run->images.len);
     if (embedded && checker->judges_loading)
         job.observer =
             (Observer){.restart = forget_kernels, .kernel = note_kernel, .context = checked};

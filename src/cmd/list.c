@@ -108,6 +108,7 @@ static bool hides_its_needs(const Outcome *outcome)
 static void list_ptx(Listing *listing, const Image *image)
 {
     Job job = run_image_job(listing->run, listing->scope, image);
+    job.porter = run_porter(listing->run, listing->run->images.len);
     job.observer = (Observer){.restart = restart, .kernel = add_ptx_kernel, .context = listing};
     listing->outcome = job_run(listing->scope, &job);
     listing->contents.version = listing->outcome.input.version;

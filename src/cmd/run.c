@@ -10,7 +10,7 @@ Run *run_begin(Scope *scope, const Options *options, FILE *stream, Format format
     Run *run = alloc(scope, sizeof *run);
     *run =
         (Run){scope, options, {policy, .archs = options->archs}, .usage = usage_new(scope, policy)};
-    run_jobs(run); /* refused now, before any output */
+    run->porter = run_jobs(run) == 1 ? NULL : porter_new(scope);
     Findings *findings = findings_new(scope, &policy->lint);
     if (policy->inject.len) {
         run->setup.injection = injection_load(scope, policy->inject, findings);
@@ -71,6 +71,11 @@ const char *run_input_name(const Run *run, const char *path)
 {
     const char *name = run->options->value[FLAG_STDIN_NAME];
     return name && strcmp(path, "-") == 0 ? name : path;
+}
+
+Porter *run_porter(const Run *run, size_t count)
+{
+    return count == 1 ? run->porter : NULL;
 }
 
 Job run_job(const Run *run, Scope *scope, size_t index)

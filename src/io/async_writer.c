@@ -1,124 +1,82 @@
 #include "io/async_writer.h"
 
-#include "base/pool.h"
-#include "base/signal_cleanup.h"
-#include "io/file.h"
+enum { PARCELS = 4, PARTS_MAX = 4096 };
 
-#include <errno.h>
-#include <sched.h>
-#include <stdatomic.h>
-
-/* Waking a thread takes about as long as a write, so the slower side must never have to sleep. */
-enum { BLOCKS = 4, YIELDS_BEFORE_SLEEP = 256 };
+typedef struct {
+    Writer to;
+    Ticket ticket; /* of the errand that last had it */
+    size_t part_count, copied;
+    Str parts[PARTS_MAX]; /* each is lent, or in `copies` */
+    char copies[ASYNC_BLOCK];
+} Parcel;
 
 struct AsyncWriter {
-    Scope own; /* so that the blocks outlast the thread */
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    int fd;
-    char *blocks;
-    atomic_size_t given; /* block i is at i % BLOCKS */
-    size_t written;
-    int error;
-    bool started;
-    atomic_bool stopping;
+    Scope own; /* so that the parcels outlast their errands */
+    Porter *porter;
+    Parcel *parcels, *open;
 };
 
-static char *block_at(const AsyncWriter *async, size_t number)
-{
-    return async->blocks + number % BLOCKS * ASYNC_BLOCK;
-}
-
-/* The next block is usually moments away, and waking this thread for it would hold up the owner. */
-static void linger(AsyncWriter *async)
-{
-    pthread_mutex_unlock(&async->lock);
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP && async->given == async->written && !async->stopping;
-         i++)
-        sched_yield();
-    pthread_mutex_lock(&async->lock);
-}
-
-static void *write_on(void *argument)
-{
-    AsyncWriter *async = argument;
-    pthread_mutex_lock(&async->lock);
-    while (!async->stopping && !async->error) {
-        if (async->written == async->given) {
-            pthread_cond_wait(&async->changed, &async->lock);
-            continue;
-        }
-        pthread_mutex_unlock(&async->lock);
-        int error =
-            write_all(async->fd, (Str){block_at(async, async->written), ASYNC_BLOCK}) ? 0 : errno;
-        pthread_mutex_lock(&async->lock);
-        async->error = error;
-        async->written++;
-        if (error || async->given - async->written <= BLOCKS / 2)
-            pthread_cond_signal(&async->changed);
-        linger(async);
-    }
-    pthread_mutex_unlock(&async->lock);
-    return NULL;
-}
-
-static void stop(void *memory)
+static void finalize(void *memory)
 {
     AsyncWriter *async = memory;
-    pthread_mutex_lock(&async->lock);
-    async->stopping = true;
-    pthread_cond_signal(&async->changed);
-    pthread_mutex_unlock(&async->lock);
-    if (async->started)
-        pthread_join(async->thread, NULL);
-    pthread_cond_destroy(&async->changed);
-    pthread_mutex_destroy(&async->lock);
+    porter_settle(async->porter);
     scope_close(&async->own);
 }
 
-AsyncWriter *async_start(Scope *scope, int fd)
+AsyncWriter *async_new(Scope *scope, Porter *porter, Writer to)
 {
-    if (core_count() < 2)
-        return NULL;
-    cleanup_start(scope);
-    AsyncWriter *async = alloc_resource(scope, sizeof *async, stop);
-    pthread_mutex_init(&async->lock, NULL);
-    pthread_cond_init(&async->changed, NULL);
-    async->fd = fd;
-    async->blocks = resize(&async->own, NULL, (size_t)BLOCKS * ASYNC_BLOCK);
-    async->started = pthread_create(&async->thread, NULL, write_on, async) == 0;
-    if (async->started)
-        return async;
-    release(async);
-    return NULL;
+    AsyncWriter *async = alloc_resource(scope, sizeof *async, finalize);
+    async->porter = porter;
+    /* They are not cleared, since pages that are never touched cost nothing. */
+    async->open = async->parcels = resize(&async->own, NULL, PARCELS * sizeof(Parcel));
+    for (Parcel *parcel = async->parcels; parcel < async->parcels + PARCELS; parcel++) {
+        parcel->to = to;
+        parcel->ticket = parcel->part_count = parcel->copied = 0;
+    }
+    return async;
 }
 
-static bool wait_until_at_most(AsyncWriter *async, size_t queued)
+static void deliver(void *argument)
 {
-    pthread_mutex_lock(&async->lock);
-    while (async->given - async->written > queued && !async->error)
-        pthread_cond_wait(&async->changed, &async->lock);
-    int error = async->error;
-    pthread_mutex_unlock(&async->lock);
-    errno = error;
-    return !error;
+    const Parcel *parcel = argument;
+    for (size_t i = 0; i < parcel->part_count; i++)
+        parcel->to.write(parcel->to.context, parcel->parts[i]);
 }
 
-char *async_take(AsyncWriter *async)
+void async_send(AsyncWriter *async)
 {
-    return wait_until_at_most(async, BLOCKS - 1) ? block_at(async, async->given) : NULL;
+    if (!async->open->part_count)
+        return;
+    async->open->ticket = porter_post(async->porter, deliver, async->open);
+    Parcel *next = async->parcels + (async->open - async->parcels + 1) % PARCELS;
+    porter_await(async->porter, next->ticket);
+    next->part_count = next->copied = 0;
+    async->open = next;
 }
 
-void async_give(AsyncWriter *async)
+void async_lend(AsyncWriter *async, Str bytes)
 {
-    pthread_mutex_lock(&async->lock);
-    async->given++;
-    pthread_mutex_unlock(&async->lock);
-    pthread_cond_signal(&async->changed);
+    Parcel *parcel = async->open;
+    parcel->parts[parcel->part_count++] = bytes;
+    if (parcel->part_count == PARTS_MAX || parcel->copied == ASYNC_BLOCK)
+        async_send(async);
 }
 
-bool async_drain(AsyncWriter *async)
+void async_copy(AsyncWriter *async, Str bytes)
 {
-    return wait_until_at_most(async, 0);
+    while (bytes.len) {
+        Parcel *parcel = async->open;
+        Str part = str_first(bytes, ASYNC_BLOCK - parcel->copied);
+        const char *copy = memcpy(parcel->copies + parcel->copied, part.ptr, part.len);
+        parcel->copied += part.len;
+        async_lend(async, (Str){copy, part.len});
+        bytes = str_after(bytes, part.len);
+    }
+}
+
+void async_drain(AsyncWriter *async)
+{
+    async_send(async);
+    porter_settle(async->porter);
+    porter_await(async->porter, 0);
 }

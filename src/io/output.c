@@ -9,11 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = ASYNC_BLOCK, BLOCKS_BEFORE_ASYNC = 4, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
+enum { BUFFER_SIZE = ASYNC_BLOCK, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
 
 struct Output {
     Scope *scope;
-    Scope own; /* for the buffers and the relay, which go when the output does */
+    Scope own; /* for the buffer and `async`, which go when the output does */
     const char *name;
     const char *path; /* of the file to replace; NULL for a stream */
     Temp *temp;       /* its replacement, made at the first flush */
@@ -21,9 +21,10 @@ struct Output {
     off_t origin; /* where a stream that can be truncated began; otherwise -1 */
     bool appends; /* then others may be writing too, and it is truncated only as a last resort */
     bool unfinished_stream;
+    bool large; /* a whole block has been written */
     Undo undo;
-    AsyncWriter *async; /* once the output has proved to be large */
-    size_t blocks;
+    Porter *porter;     /* may be NULL */
+    AsyncWriter *async; /* if set, the buffer is the porter's except after async_drain */
     char *buffer;
     size_t used;
 };
@@ -130,61 +131,91 @@ Output *output_into(Scope *scope, Temp *temp)
     return output;
 }
 
-static void check(const Output *output, bool written)
-{
-    if (!written)
-        fail_errno("write", output->name);
-}
-
 static void write_buffer(Output *output)
 {
     if (output->path && !output->temp) {
         output->temp = temp_beside(output->scope, output->path);
         output->fd = output->temp->fd;
     }
-    check(output, !output->async || async_drain(output->async));
-    check(output, write_all(output->fd, (Str){output->buffer, output->used}));
+    if (!write_all(output->fd, (Str){output->buffer, output->used}))
+        fail_errno("write", output->name);
     output->used = 0;
 }
 
-/* Once an output proves large, the system's copying goes on beside the parsing. */
-static void pass_on_block(Output *output)
+/* The system is fastest with whole blocks. */
+static void write_blocks(void *context, Str bytes)
+{
+    Output *output = context;
+    while (bytes.len) {
+        Str part = str_first(bytes, BUFFER_SIZE - output->used);
+        memcpy(output->buffer + output->used, part.ptr, part.len);
+        output->used += part.len;
+        bytes = str_after(bytes, part.len);
+        if (output->used == BUFFER_SIZE)
+            write_buffer(output);
+    }
+}
+
+/* The first block has all that is not the porter's to do: it opens the file, or guards the stream.
+ */
+static void write_first_block(Output *output, Str rest_of_it)
 {
     Scope *scope = output->scope;
-    if (output->unfinished_stream && !output->undo.cleanup) {
+    if (output->unfinished_stream) {
         cleanup_start(scope);
         cleanup_add(scope->cleanup, &output->undo, spoil_on_signal, output);
         widen_pipe(output->fd);
     }
-    if (output->async)
-        async_give(output->async);
-    else
-        write_buffer(output);
-    if (++output->blocks == BLOCKS_BEFORE_ASYNC) {
-        output->async = async_start(&output->own, output->fd);
+    output->large = true;
+    write_blocks(output, rest_of_it);
+    if (output->porter && porter_start(output->porter)) {
+        output->async = async_new(&output->own, output->porter, (Writer){write_blocks, output});
         adopt(scope, output); /* now the newest, it is released before its descriptor is closed */
     }
-    if (output->async)
-        check(output, (output->buffer = async_take(output->async)) != NULL);
-    output->used = 0;
 }
 
 static void write_bytes(void *context, Str bytes)
 {
     Output *output = context;
-    while (bytes.len) {
-        if (output->used == BUFFER_SIZE)
-            pass_on_block(output);
-        Str part = str_first(bytes, BUFFER_SIZE - output->used);
-        memcpy(output->buffer + output->used, part.ptr, part.len);
-        output->used += part.len;
-        bytes = str_after(bytes, part.len);
+    if (!output->large && bytes.len >= BUFFER_SIZE - output->used) {
+        Str rest_of_block = str_first(bytes, BUFFER_SIZE - output->used);
+        write_first_block(output, rest_of_block);
+        bytes = str_after(bytes, rest_of_block.len);
     }
+    if (output->async)
+        async_copy(output->async, bytes);
+    else
+        write_blocks(output, bytes);
 }
 
 Writer output_writer(Output *output)
 {
     return (Writer){write_bytes, output};
+}
+
+void output_use_porter(Output *output, Porter *porter)
+{
+    output->porter = porter;
+}
+
+void output_lend(Output *output, Str bytes)
+{
+    if (output->async)
+        async_lend(output->async, bytes);
+    else
+        write_bytes(output, bytes);
+}
+
+void output_send(Output *output)
+{
+    if (output->async)
+        async_send(output->async);
+}
+
+static void drain(Output *output)
+{
+    if (output->async)
+        async_drain(output->async);
 }
 
 bool output_can_rewind(const Output *output)
@@ -195,7 +226,7 @@ bool output_can_rewind(const Output *output)
 void output_rewind(Output *output)
 {
     off_t origin = output->path ? 0 : output->origin;
-    check(output, !output->async || async_drain(output->async));
+    drain(output);
     output->used = 0;
     /* A device such as /dev/null seeks, but cannot be truncated. */
     if (output->fd >= 0 && (lseek(output->fd, origin, SEEK_SET) < 0 ||
@@ -205,6 +236,7 @@ void output_rewind(Output *output)
 
 Temp *output_finish(Output *output)
 {
+    drain(output);
     write_buffer(output);
     scope_close(&output->own);
     output->unfinished_stream = false;

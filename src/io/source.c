@@ -9,13 +9,12 @@
 #include <unistd.h>
 
 /* Small enough that a chunk and its bitmaps stay in the L2 cache. */
-enum { CHUNK = 128 << 10 };
+enum { CHUNK = 128 << 10, CHUNKS_WHEN_LARGE = 8 };
 
 Source *source_memory(Scope *scope, const char *name, Str content)
 {
     Source *source = alloc(scope, sizeof *source);
-    *source =
-        (Source){.name = name, .chunk = CHUNK, .memory = content, .fd = -1, .spool = SPOOL(scope)};
+    *source = (Source){name, CHUNK, content, .fd = -1, .size = content.len, .spool = SPOOL(scope)};
     return source;
 }
 
@@ -34,6 +33,7 @@ Source *source_open(Scope *scope, const char *path)
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         fail_errno("read", source->name);
     source->seekable = S_ISREG(status.st_mode);
+    source->size = source->seekable ? (uint64_t)status.st_size : 0;
     if (S_ISFIFO(status.st_mode))
         widen_pipe(source->fd);
     if (source->seekable && standard)
@@ -47,6 +47,11 @@ void source_close(Source *source)
     release(source->owned);
     source->owned = NULL;
     source->fd = -1;
+}
+
+bool source_is_large(const Source *source)
+{
+    return source->size / source->chunk >= CHUNKS_WHEN_LARGE;
 }
 
 static size_t read_descriptor(const Source *source, uint64_t offset, char *into, size_t size)

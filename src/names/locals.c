@@ -17,7 +17,7 @@ typedef struct {
 
 void locals_init(Locals *locals, Scope *scope)
 {
-    locals->scope = locals->text.scope = scope;
+    locals->scope = locals->text.scope = locals->labels.scope = scope;
     locals->spellings = MAP(scope, Spelling);
     locals->steady_limits[0] = UINT64_MAX;
 }
@@ -52,6 +52,7 @@ const char *locals_spelling(const Locals *locals, uint32_t spelling)
 static inline uint32_t add_spelling(Locals *locals, const Name *name)
 {
     bool added;
+    locals->labels.closed |= is_block_name(name->text);
     size_t number = map_enter(&locals->spellings, name->digest, &added);
     if (added) {
         spelling_at(locals, (uint32_t)number)->text = locals->text.len;
@@ -190,6 +191,7 @@ bool locals_close_block(Locals *locals)
 void locals_end_function(Locals *locals)
 {
     drop_locals_from(locals, 0);
+    block_labels_clear(&locals->labels);
     EACH (const ForwardUse, use, locals->forward)
         spelling_at(locals, use->spelling)->forward = 0;
     locals->blocks.len = locals->bare_blocks = locals->forward.len = 0;
@@ -264,7 +266,8 @@ static void resolve_forward_uses(Locals *locals, Spelling *spelling)
     }
 }
 
-const Declaration *locals_declare(Locals *locals, const Name *name, const Declaration *declaration)
+static const Declaration *declare_by_spelling(Locals *locals, const Name *name,
+                                              const Declaration *declaration)
 {
     record_bare_blocks(locals);
     uint32_t number = add_spelling(locals, name);
@@ -291,18 +294,49 @@ const Declaration *locals_declare(Locals *locals, const Name *name, const Declar
     return NULL;
 }
 
+/* For a name like a block's, in the outermost block. */
+static const Declaration *declare_beside_blocks(Locals *locals, const Name *name,
+                                                const Declaration *declaration)
+{
+    bool is_label = declaration->type == &label_type;
+    BlockLabel *entered = is_label ? block_labels_enter(&locals->labels, name->text) : NULL,
+               *label = entered ? entered : block_labels_find(&locals->labels, name->text);
+    if (label && label->declaration.type && !declaration->is_range)
+        return &label->declaration;
+    const Declaration *rival = entered ? NULL : declare_by_spelling(locals, name, declaration);
+    if (label && is_label && !rival)
+        label->declaration = *declaration;
+    return rival;
+}
+
+const Declaration *locals_declare(Locals *locals, const Name *name, const Declaration *declaration)
+{
+    if (is_block_name(name->text) && !locals_depth(locals))
+        return declare_beside_blocks(locals, name, declaration);
+    return declare_by_spelling(locals, name, declaration);
+}
+
 const Declaration *locals_find(const Locals *locals, const Name *name)
 {
     const Spelling *spelling = map_find(&locals->spellings, name->digest);
     uint32_t plain = spelling ? spelling->plain : 0, range = range_with(locals, name->text);
     uint32_t innermost = plain > range ? plain : range;
-    return innermost ? &local_at(locals, innermost)->declaration : NULL;
+    if (innermost)
+        return &local_at(locals, innermost)->declaration;
+    const BlockLabel *label =
+        is_block_name(name->text) ? block_labels_find(&locals->labels, name->text) : NULL;
+    return label && label->declaration.type ? &label->declaration : NULL;
 }
 
 const Declaration *locals_find_range(const Locals *locals, Str prefix)
 {
     uint32_t range = innermost_range(locals, prefix);
     return range ? &local_at(locals, range)->declaration : NULL;
+}
+
+BlockLabel *locals_await_block(Locals *locals, Str name)
+{
+    return locals_depth(locals) ? NULL : block_labels_enter(&locals->labels, name);
 }
 
 void locals_use_forward(Locals *locals, const Name *name, uint64_t offset)
@@ -314,8 +348,21 @@ void locals_use_forward(Locals *locals, const Name *name, uint64_t offset)
     spelling->forward = (uint32_t)locals->forward.len;
 }
 
+static void offer_blocks(const BlockLabels *labels, Nearest *nearest)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        if (!labels->at[labels->mentioned[i]].declaration.type)
+            continue;
+        char *name = block_label_name(labels->scope, labels, i);
+        nearest_offer(nearest, name);
+        if (nearest->best != name)
+            release(name);
+    }
+}
+
 void locals_offer(const Locals *locals, Nearest *nearest)
 {
+    offer_blocks(&locals->labels, nearest);
     EACH (const Local, local, locals->stack)
         if (!local->declaration.is_range)
             nearest_offer(nearest, locals_spelling(locals, local->spelling));

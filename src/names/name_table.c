@@ -20,6 +20,8 @@ SymbolId symbol_enter(NameTable *names, const Name *name)
     SymbolId id = (SymbolId)map_enter(&names->symbols, name->digest, &added) + 1;
     if (added)
         *symbol_at(names, id) = (Symbol){arena_str(&names->text, name->text), {.symbol = id}};
+    if (is_block_name(name->text))
+        names->locals.labels.closed = names->locals.labels.barred = true;
     return id;
 }
 

@@ -35,6 +35,11 @@ static Digest decl_key(const VarDecl *decl)
     return digest_of((Str){(const char *)words, sizeof words});
 }
 
+const Type *type_by_number(const TypeTable *table, uint32_t number)
+{
+    return *(const Type **)map_at(&table->types, number - FIRST_INTERNED_TYPE);
+}
+
 const Type *type_of_variable(TypeTable *table, const VarDecl *decl)
 {
     bool added;

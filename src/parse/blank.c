@@ -63,7 +63,7 @@ static void skip_nuls(Lexer *lex)
     do {
         for (end = w->pos; end < w->limit && !w->text[end];)
             end++;
-        rest = bits_next(w->maps.space, end, w->limit, UINT64_MAX);
+        rest = min_size(spaces_end(w->text, end), w->limit);
     } while (rest == w->limit && window_slide(w));
     if (rest == w->len)
         lex->padding = (Span){window_offset(w), w->base + end};
@@ -191,7 +191,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
 {
     Window *w = &lex->in;
     for (;;) {
-        size_t at = w->pos + bits_first(~bits_at(w->maps.space, w->pos));
+        size_t at = spaces_end(w->text, w->pos);
         if (at >= w->limit) {
             w->pos = max_size(w->pos, w->limit);
             if (!window_slide(w))
@@ -200,7 +200,7 @@ NOINLINE static int skip_any_blanks(Lexer *lex)
         }
         w->pos = at;
         unsigned char c = (unsigned char)w->text[at];
-        if (starts_token((char)c) || (!bit_is_set(w->maps.space, at) && !skip_unusual(lex)))
+        if (starts_token((char)c) || !skip_unusual(lex))
             return c;
     }
 }

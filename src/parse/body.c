@@ -208,7 +208,7 @@ void parse_body(Parser *p)
     Window *in = &p->lex.in;
     uint64_t line = window_line(in, p->function.brace);
     if (!p->uncached && !p->cache)
-        p->cache = cache_new(p->scope, !in->ended && !in->roomy);
+        p->cache = cache_new(p->scope, !in->sheet->ended && !in->roomy);
     for (StatementEnd end = STATEMENT_GOOD; end != STATEMENT_ENDS_BODY;) {
         if (end == STATEMENT_FAULTY) {
             p->names->incomplete = true;

@@ -1,13 +1,31 @@
 /*
  * The scanner, included once for each instruction set. The includer defines NAME, ATTRIBUTES, WIDTH
  * (the bytes in a vector) and MASK(v) (a bit for each lane of a comparison that holds). It may
- * define EQUAL and LESS, if comparisons give bits rather than vectors, and LOOK_UP(table, v): for
- * each lane the one of 16 bytes that its low bits choose, or 0 if it is negative.
+ * define:
+ *
+ *   EQUAL, LESS          if comparisons give bits rather than vectors
+ *   LOOK_UP(table, v)    for each lane the one of 16 bytes that its low bits choose, or 0 if it is
+ * negative PREVIOUS(v, before)  the last 64-bit lane of `before`, and then all but the last of `v`
+ *   SORT(text, classes)  in place of the function `sort` below
+ *
+ * A vector of Words holds the bitmaps of as many blocks as it has 64-bit lanes.
  */
 #define Bytes JOIN(NAME, _Bytes)
 #define Unsigned JOIN(NAME, _Unsigned)
+#define Words JOIN(NAME, _Words)
 typedef signed char Bytes __attribute__((vector_size(WIDTH)));
 typedef unsigned char Unsigned __attribute__((vector_size(WIDTH)));
+typedef uint64_t Words __attribute__((vector_size(WIDTH), aligned(8), may_alias));
+
+#define LANE_COUNT (WIDTH / 8)
+
+#ifndef PREVIOUS
+#define PREVIOUS(v, before) \
+    (Words)                 \
+    {                       \
+        (before)[1], (v)[0] \
+    }
+#endif
 
 #define BITS(v) (uint64_t) MASK(v)
 
@@ -55,85 +73,108 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, boo
 ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block,
                                                   const Bitmaps *maps)
 {
-    uint64_t letter = 0, sign = 0, mark = 0;
+    uint64_t letter = 0, sign = 0, mark = 0, semicolon = 0;
 #pragma GCC unroll 4
     for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
         Bytes c;
         memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
         letter |= BITS(WITHIN(c | 32, 'a', 'z')) << i;
         sign |= BITS(EQUAL(c, '_') | EQUAL(c, '$') | EQUAL(c, '.')) << i;
+        semicolon |= BITS(EQUAL(c, ';')) << i;
         mark |= BITS(EQUAL(c, '{') | EQUAL(c, '}') | EQUAL(c, ':') | EQUAL(c, '"') | EQUAL(c, '/') |
                      LESS(c, 1))
                 << i;
     }
     /* The carry of the sum runs through the blanks after a semicolon, and stops at the next byte.
      */
-    uint64_t blank = maps->blank[block], first = (blank + (maps->semicolon[block] << 1)) & ~blank;
+    uint64_t blank = maps->blank[block],
+             first = (blank + ((semicolon & maps->stop[block]) << 1)) & ~blank;
     return ((((letter & ~first) | sign) & maps->edge[block]) | mark) & ~maps->comment[block];
 }
 
-/* One block's comments, given those of the block before. */
-ATTRIBUTES static inline uint64_t JOIN(NAME, _comments)(const char *text, uint64_t newline,
-                                                        uint64_t previous, bool *any_odd)
+#ifndef SORT
+#define SORT JOIN(NAME, _sort)
+
+/* Makes the bitmaps of each ByteClass, for LANE_COUNT blocks. */
+ATTRIBUTES INLINE void SORT(const char *text, Words classes[CLASS_COUNT])
 {
-    uint64_t start = 0, odd = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
+    for (unsigned at = 0; at < LANE_COUNT * SCAN_BLOCK; at += WIDTH) {
         Bytes c, second;
-        memcpy(&c, text + i, WIDTH);
-        memcpy(&second, text + i + 1, WIDTH);
-        start |= BITS(EQUAL(c, '/') & EQUAL(second, '/')) << i;
-        odd |= BITS(LESS(c, 1)) << i;
+        memcpy(&c, text + at, WIDTH);
+        memcpy(&second, text + at + 1, WIDTH);
+        const uint64_t bits[CLASS_COUNT] = {
+            [CLASS_SPACE] = BITS(AMONG(c, spaces)),
+            [CLASS_ENDS_COMMENT] = BITS(EQUAL(c, '\n') | LESS(c, 1)),
+            [CLASS_SEMICOLON] = BITS(EQUAL(c, ';')),
+            [CLASS_COLON] = BITS(EQUAL(c, ':')),
+            [CLASS_LETTER] = BITS(WITHIN(c | 32, 'a', 'z') | EQUAL(c, '_') | EQUAL(c, '$')),
+            [CLASS_DIGIT] = BITS(WITHIN(c, '0', '9')),
+            [CLASS_SIGN_OR_ZERO] = BITS(AMONG(c, signs_and_zero)),
+            [CLASS_SLASHES] = BITS(EQUAL(c, '/') & EQUAL(second, '/')),
+        };
+#pragma GCC unroll 8
+        for (size_t i = 0; i < CLASS_COUNT; i++)
+            memcpy((char *)&classes[i] + at / 8, &bits[i], WIDTH / 8);
     }
-    if (__builtin_expect(odd != 0, 0))
-        *any_odd = true;
-    return runs(start, newline | odd, previous);
 }
+#endif
+
+/* `a` + `b` + `*carry`, each vector being one long number. The carry is 0 or 1, and is updated. */
+ATTRIBUTES INLINE Words JOIN(NAME, _add)(Words a, Words b, uint64_t *carry)
+{
+    Words sum = a + b, overflows = (a & b) | ((a | b) & ~sum), places;
+    for (unsigned i = 0; i < LANE_COUNT; i++)
+        places[i] = 8 * i;
+    uint64_t carried =
+        carries(BITS(LESS((Bytes)overflows, 0)), BITS(EQUAL((Bytes)sum, -1)), WIDTH, carry);
+    return sum + ((((Words){0} + carried) >> places) & 1);
+}
+
+/* Where the byte before is in `bits`, which follow `before`. */
+#define AFTER(bits, before) ((bits) << 1 | (Words)PREVIOUS(bits, before) >> 63)
+#define PUT(map, bits) (*(Words *)&out.map[block] = (bits))
 
 ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps *maps)
 {
     const Bitmaps out = *maps;
-    uint32_t lines = out.lines[first];
-    uint64_t comment = first ? out.comment[first - 1] : 0;
-    uint64_t in_word = first && is_in_edged_word(text[first * SCAN_BLOCK - 1]);
-    for (size_t block = first; block < end; block++) {
-        uint64_t space = 0, newline = 0, semicolon = 0, word = 0, slash_or_odd = 0;
-        uint64_t name = 0, digit = 0, zero = 0;
-#pragma GCC unroll 4
-        for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-            Bytes c;
-            memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
-            space |= BITS(AMONG(c, spaces)) << i;
-            newline |= BITS(EQUAL(c, '\n')) << i;
-            semicolon |= BITS(EQUAL(c, ';')) << i;
-            name |= BITS(WITHIN(c | 32, 'a', 'z') | EQUAL(c, '_') | EQUAL(c, '$')) << i;
-            word |= BITS(EQUAL(c, '%') | EQUAL(c, '.')) << i;
-            digit |= BITS(WITHIN(c, '0', '9')) << i;
-            zero |= BITS(EQUAL(c, '0')) << i;
-            slash_or_odd |= BITS(EQUAL(c, '/') | LESS(c, 1)) << i;
-        }
-        /* Most blocks have no comment. */
-        if (slash_or_odd | comment >> 63)
-            comment =
-                JOIN(NAME, _comments)(text + block * SCAN_BLOCK, newline, comment, &maps->odd);
-        else
-            comment = 0;
-        out.space[block] = space;
-        out.newline[block] = newline;
-        out.comment[block] = comment;
-        out.blank[block] = space | comment;
-        out.semicolon[block] = semicolon & ~comment;
-        name |= digit;
-        word |= name;
-        uint64_t edge = word ^ (word << 1 | in_word);
-        out.edge[block] = edge;
-        out.name[block] = name;
-        out.digit[block] = digit & ~(zero & edge);
-        in_word = word >> 63;
-        out.lines[block + 1] = lines += (uint32_t)__builtin_popcountll(newline);
+    Carry carry = carry_into(text, first, maps);
+    Words odd = {0}, last_word = odd + carry.word, last_colon = odd + carry.colon,
+          last_stop = odd + carry.stop;
+    for (size_t block = first; block < end; block += LANE_COUNT) {
+        Words is[CLASS_COUNT];
+        SORT(text + block * SCAN_BLOCK, (void *)is);
+        /* The carry of a sum runs through a comment from its start, and ends at the byte after it.
+         */
+        Words goes_on = ~is[CLASS_ENDS_COMMENT];
+        Words comment =
+            (~JOIN(NAME, _add)(goes_on, is[CLASS_SLASHES], &carry.in_comment) & goes_on) |
+            is[CLASS_SLASHES];
+        Words blank = is[CLASS_SPACE] | comment, colon = is[CLASS_COLON] & ~comment;
+        Words stop =
+            (is[CLASS_SEMICOLON] & ~comment) | (is[CLASS_SPACE] & AFTER(colon, last_colon));
+        Words name = is[CLASS_LETTER] | is[CLASS_DIGIT], word = name | is[CLASS_SIGN_OR_ZERO];
+        Words edge = word ^ AFTER(word, last_word);
+        PUT(newline, is[CLASS_ENDS_COMMENT] & is[CLASS_SPACE]);
+        PUT(comment, comment);
+        PUT(blank, blank);
+        PUT(stop, stop);
+        /* Likewise through the blanks after a stop. */
+        PUT(start, JOIN(NAME, _add)(blank, AFTER(stop, last_stop), &carry.after_stop) & ~blank);
+        PUT(edge, edge);
+        PUT(name, name);
+        PUT(digit, is[CLASS_DIGIT] & ~(is[CLASS_SIGN_OR_ZERO] & edge));
+        odd |= is[CLASS_ENDS_COMMENT] & ~is[CLASS_SPACE];
+        last_word = word;
+        last_colon = colon;
+        last_stop = stop;
     }
+    for (unsigned i = 0; i < LANE_COUNT; i++)
+        maps->odd |= odd[i] != 0;
+    count_lines(maps, first, end);
 }
 
+#undef PREVIOUS
+#undef SORT
 #undef NAME
 #undef ATTRIBUTES
 #undef WIDTH

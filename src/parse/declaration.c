@@ -1,5 +1,6 @@
 /* Variables and parameters. */
 #include "parse/grammar.h"
+#include "parse/statement_cache.h"
 
 bool starts_variable(Keyword keyword)
 {
@@ -81,11 +82,12 @@ bool parse_params(Parser *p, ParamRole role)
 }
 
 /* range := "<" INT ">" */
-static bool parse_range(Parser *p, Declaration *declaration)
+static bool parse_range(Parser *p, Declaration *declaration, Span *digits)
 {
     uint64_t count;
     if (!expect_integer(p, &count))
         return false;
+    *digits = p->lex.span;
     if (count > UINT32_MAX)
         DIAGNOSE_TOKEN(p, RULE_INVALID_VALUE, "%.*s does not fit in 32 bits",
                        WORD_ARG(lex_text(&p->lex)));
@@ -106,8 +108,26 @@ static void add_to_item(Parser *p, SymbolId symbol, const VarDecl *decl)
     item->defines = decl->linkage != KW_EXTERN;
 }
 
+/* What the statement cache needs to know of a declaration. */
+typedef struct {
+    size_t count;
+    Span names[LAYOUT_NAMES_MAX], range_count;
+    const Type *type;
+    bool unusual; /* it has a symbol, or variables of different types */
+} Variables;
+
+static void note_variable(Variables *variables, Span name, const Type *type, SymbolId symbol)
+{
+    variables->unusual |=
+        symbol || variables->count == LAYOUT_NAMES_MAX ||
+        (variables->count && (variables->type != type || variables->range_count.to));
+    if (!variables->unusual)
+        variables->names[variables->count++] = name;
+    variables->type = type;
+}
+
 /* variable := NAME (range | extent ["=" initialiser]) */
-static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage)
+static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage, Variables *variables)
 {
     Lexer *lex = &p->lex;
     if (!expect_name(p, "a name"))
@@ -119,7 +139,8 @@ static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage)
     if (!in_body(p) && (decl.space == KW_LOCAL || decl.space == KW_REG))
         emit_feature(p, &syntaxes[SYNTAX_MODULE_LOCAL]);
     Declaration declaration = {0};
-    if (!(lex_accept(lex, '<') ? parse_range(p, &declaration) : parse_extent(p, &decl)))
+    if (!(lex_accept(lex, '<') ? parse_range(p, &declaration, &variables->range_count)
+                               : parse_extent(p, &decl)))
         return false;
     decl.initialised = !declaration.is_range && lex_accept(lex, '=');
     const char *fault = variable_fault(&decl, in_body(p));
@@ -127,6 +148,7 @@ static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage)
         diagnose_at(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
     declaration.type = type_of(p, specifiers, &decl);
     SymbolId symbol = declare_variable(p, name, declaration);
+    note_variable(variables, name, declaration.type, symbol);
     if (!in_body(p))
         add_to_item(p, symbol, &decl);
     if (symbol)
@@ -135,17 +157,44 @@ static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage)
     return !decl.initialised || (!fault && parse_initialiser(p, symbol, decl));
 }
 
+static bool is_short_decimal(Str text)
+{
+    uint64_t value;
+    return text.len <= 9 && text.ptr[0] != '0' && str_to_uint(text, &value);
+}
+
+static void teach_cache(Parser *p, uint64_t start, const Variables *variables)
+{
+    const Window *in = &p->lex.in;
+    Declared declared = {variables->type, .name_count = variables->count};
+    for (size_t i = 0; i < variables->count; i++)
+        declared.names[i] = window_text(in, variables->names[i]);
+    if (variables->range_count.to)
+        declared.range_count = window_text(in, variables->range_count);
+    if (!variables->range_count.to || is_short_decimal(declared.range_count))
+        cache_learn_declaration(p, start, &declared);
+}
+
 /* variables := specifiers variable {"," variable} ";" */
 bool parse_variables(Parser *p, Keyword linkage)
 {
+    const Window *in = &p->lex.in;
+    uint64_t start = window_offset(in);
+    size_t errors = in->findings->errors;
     Specifiers *specifiers = parse_specifiers(p);
     if (!specifiers)
         return false;
     if (lex_accept(&p->lex, ';'))
         return true; /* ptxas lets the list be empty */
+    /* Only specifiers that were remembered are known to tell the listener nothing. */
+    Variables variables = {.unusual = specifiers == &p->specifiers || specifiers->gate};
     do
-        if (!parse_variable(p, specifiers, linkage))
+        if (!parse_variable(p, specifiers, linkage, &variables))
             return false;
     while (lex_accept(&p->lex, ','));
-    return expect_semicolon(p, "';'");
+    if (!expect_semicolon(p, "';'"))
+        return false;
+    if (!variables.unusual && in->findings->errors == errors && start >= in->base)
+        teach_cache(p, start, &variables);
+    return true;
 }

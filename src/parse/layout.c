@@ -2,31 +2,34 @@
 
 enum {
     HASH_BITS_SMALL = 9,
-    HASH_BITS_LARGE = 14,
+    HASH_BITS_LARGE = 15,
+    CAP_SMALL = 256,
+    CAP_LARGE = 8192,
     /* Statements that differ only in fixed digits share a hash. */
     CHAIN_MAX = 6,
     /* A longer name is most likely a parameter's, and its layout of use only once. */
-    NAME_LENGTH_MAX = 14,
+    NAME_LENGTH_MAX = 16,
 };
+
+_Static_assert(sizeof(Layout) == 2 * PHRASE_SIZE, "a layout fills two cache lines");
 
 static size_t hash_count(const Layouts *table)
 {
-    return (size_t)1 << (64 - table->shift);
-}
-
-static size_t capacity(const Layouts *table)
-{
-    return hash_count(table) / 2;
+    return (size_t)1 << (PHRASE_HASH_BITS - table->shift);
 }
 
 /* The room for all is taken at once, since pages that are never touched cost nothing. */
 void layouts_init(Layouts *table, Scope *scope, bool large)
 {
     release(table->first);
-    release(table->at);
-    *table = (Layouts){scope, .shift = 64 - (large ? HASH_BITS_LARGE : HASH_BITS_SMALL)};
+    release(table->memory);
+    *table =
+        (Layouts){scope, .shift = PHRASE_HASH_BITS - (large ? HASH_BITS_LARGE : HASH_BITS_SMALL),
+                  .cap = large ? CAP_LARGE : CAP_SMALL};
     table->first = alloc(scope, hash_count(table) * sizeof *table->first);
-    table->at = resize(scope, NULL, capacity(table) * sizeof *table->at);
+    table->memory = resize(scope, NULL, (table->cap + 1) * sizeof(Layout));
+    table->at = (void *)(table->memory + -(uintptr_t)table->memory % sizeof(Layout));
+    table->at[0] = (Layout){"not digits", .digits = UINT64_MAX};
 }
 
 void layouts_clear(Layouts *table)
@@ -36,86 +39,125 @@ void layouts_clear(Layouts *table)
     table->count = 0;
 }
 
-static LayoutName name_in(Str statement, Str word, uint32_t class)
+/* A new layout goes last in its chain, since what comes early in a module tends to be common. */
+static void add(Layouts *table, const Example *example, const Layout *layout)
 {
-    return (LayoutName){(uint8_t)(word.ptr - statement.ptr), (uint8_t)word.len, (uint16_t) class};
+    if (table->count + 1 == table->cap)
+        layouts_init(table, table->scope, true);
+    uint16_t *link = &table->first[example->phrase.hash >> table->shift];
+    size_t chain = 0;
+    for (; *link; chain++)
+        link = &table->at[*link].next;
+    if (chain < CHAIN_MAX) {
+        table->at[++table->count] = *layout;
+        *link = (uint16_t)table->count;
+    }
 }
 
-static bool add_register(Layout *layout, Str statement, const Hole *hole)
+static void begin(Layout *layout, const Example *example, LayoutKind kind)
+{
+    const Phrase *phrase = &example->phrase;
+    *layout = (Layout){.digits = phrase->digits, .kind = (uint8_t)kind, .braces = example->braces};
+    memcpy(layout->text, example->text, phrase_stop(phrase) + 1 - phrase->at);
+}
+
+static LayoutWord word_in(const Example *example, Str word)
+{
+    return (LayoutWord){(uint8_t)(word.ptr - example->text), (uint8_t)word.len};
+}
+
+/* Lets the digits of a word vary. */
+static LayoutWord open_word(Layout *layout, const Example *example, Str text)
+{
+    LayoutWord word = word_in(example, text);
+    for (size_t i = word.offset; i < (size_t)word.offset + word.len; i++)
+        if (layout->digits >> i & 1)
+            layout->text[i] = 0;
+    return word;
+}
+
+/* Both return false if the layout has no room for it. */
+static bool add_register(Layout *layout, const Example *example, const Hole *hole)
 {
     Str prefix;
     uint32_t index;
     if (layout->register_count == LAYOUT_REGISTERS_MAX || !hole->slot->steady)
         return false;
     name_split(hole->text, &prefix, &index);
-    size_t number = layout->register_count++, len = hole->text.len - prefix.len,
-           offset = (size_t)(prefix.ptr + prefix.len - statement.ptr);
-    layout->ranges[number] = (uint8_t)hole->slot->steady;
-    layout->registers[number] =
-        (LayoutRegister){(uint8_t)offset, (uint8_t)(64 - 8 * len), layout->ranges[number]};
-    for (size_t i = 0; i < len; i++)
-        layout->number_bytes[number * sizeof(uint64_t) + i] = (uint8_t)(offset + len - 1 - i);
+    LayoutWord digits = open_word(layout, example, str_after(hole->text, prefix.len));
+    size_t i = layout->register_count++;
+    layout->registers.offsets[i] = digits.offset;
+    layout->registers.shifts[i] = (uint8_t)(64 - 8 * digits.len);
+    layout->registers.ranges[i] = (uint8_t)hole->slot->steady;
     return true;
 }
 
-/* Lets the digits of a hole vary. Returns false if the layout has no room for its test. */
-static bool open_hole(Layout *layout, Str statement, const Hole *hole)
+static bool add_name(Layout *layout, const Example *example, Str name, uint32_t class)
 {
-    LayoutName word = name_in(statement, hole->text, hole->class);
-    for (size_t i = word.offset; i < (size_t)word.offset + word.len; i++)
-        if (layout->digits >> i & 1)
-            layout->fixed[i] = 0;
-    if (is_digit(hole->text.ptr[0]) || (hole->slot && add_register(layout, statement, hole)))
-        return true;
-    if (layout->name_count == LAYOUT_NAMES_MAX)
+    if (layout->name_count == LAYOUT_NAMES_MAX || name.len > NAME_LENGTH_MAX || class > UINT16_MAX)
         return false;
-    layout->names[layout->name_count++] = word;
+    layout->names[layout->name_count] = open_word(layout, example, name);
+    layout->classes[layout->name_count++] = (uint16_t) class;
     return true;
 }
 
-static bool make_layout(Layout *layout, Str statement, const Match *match)
+static bool add_hole(Layout *layout, const Example *example, const Hole *hole)
 {
-    memcpy(layout->text, statement.ptr, statement.len);
-    memset(layout->fixed, 0xff, statement.len);
-    memset(layout->number_bytes, LAYOUT_SIZE - 1, LAYOUT_SIZE);
+    if (is_digit(hole->text.ptr[0])) {
+        open_word(layout, example, hole->text);
+        return true;
+    }
+    return (hole->slot && add_register(layout, example, hole)) ||
+           add_name(layout, example, hole->text, hole->class);
+}
+
+static bool is_branch(const Layout *layout, const Example *example)
+{
+    return !layout->note && layout->name_count == 1 && layout->classes[0] == label_type.number &&
+           is_block_name((Str){example->text + layout->names[0].offset, layout->names[0].len});
+}
+
+/* It saves making most of a layout in vain, for each use of each parameter. */
+static bool has_long_name(const Match *match)
+{
     for (size_t i = 0; i < match->hole_count; i++)
-        if (!open_hole(layout, statement, &match->holes[i]))
-            return false;
-    layout->note = match->note;
-    layout->mnemonic = name_in(statement, match->mnemonic, 0);
-    if (layout->note || layout->name_count)
-        layout->blocks_needed = SIZE_MAX;
-    return true;
+        if (match->holes[i].text.len > NAME_LENGTH_MAX && !is_digit(match->holes[i].text.ptr[0]))
+            return true;
+    return false;
 }
 
-static bool is_worth_a_layout(const Match *match)
+void layouts_add_instruction(Layouts *table, const Example *example, const Match *match)
 {
+    if (match->hole_count > HOLES_KEPT || has_long_name(match))
+        return;
+    Layout layout;
+    begin(&layout, example, LAYOUT_PLAIN);
     for (size_t i = 0; i < match->hole_count; i++)
-        if (i == HOLES_KEPT ||
-            (match->holes[i].text.len > NAME_LENGTH_MAX && !is_digit(match->holes[i].text.ptr[0])))
-            return false;
-    return true;
+        if (!add_hole(&layout, example, &match->holes[i]))
+            return;
+    layout.note = match->note;
+    layout.mnemonic = word_in(example, match->mnemonic);
+    if (layout.note || layout.name_count)
+        layout.kind = is_branch(&layout, example) ? LAYOUT_BRANCH : LAYOUT_NAMES;
+    add(table, example, &layout);
 }
 
-/* A new layout goes last in its chain, since what comes early in a module tends to be common. */
-void layouts_add(Layouts *table, Str statement, uint64_t digit_bits, Braces braces,
-                 const Match *match)
+void layouts_add_block(Layouts *table, const Example *example, Str label)
 {
-    if (!is_worth_a_layout(match))
-        return;
-    if (table->count + 1 == capacity(table))
-        layouts_init(table, table->scope, true);
-    uint64_t digits = layout_digits(statement, digit_bits);
-    uint16_t *link = &table->first[layout_hash(statement, digits) >> table->shift];
-    size_t chain = 0;
-    for (; *link; chain++)
-        link = &table->at[*link].next;
-    if (chain == CHAIN_MAX)
-        return;
-    Layout *layout = &table->at[table->count + 1];
-    *layout = (Layout){.digits = digits,
-                       .blocks_needed = braces.closes,
-                       .blocks_added = (ptrdiff_t)braces.opens - (ptrdiff_t)braces.closes};
-    if (make_layout(layout, statement, match))
-        *link = (uint16_t)++table->count;
+    Layout layout;
+    begin(&layout, example, LAYOUT_BLOCK);
+    if (add_name(&layout, example, label, label_type.number))
+        add(table, example, &layout);
+}
+
+void layouts_add_declaration(Layouts *table, const Example *example, const Declared *declared)
+{
+    Layout layout;
+    begin(&layout, example, LAYOUT_DECLARATION);
+    for (size_t i = 0; i < declared->name_count; i++)
+        if (!add_name(&layout, example, declared->names[i], declared->type->number))
+            return;
+    if (declared->range_count.len)
+        layout.count = open_word(&layout, example, declared->range_count);
+    add(table, example, &layout);
 }

@@ -5,6 +5,7 @@ Parser *parser_new(Scope *scope, const ParserSetup *setup)
 {
     Parser *p = alloc(scope, sizeof *p);
     lex_open(&p->lex, scope, setup->source, setup->scan, setup->patches, setup->findings);
+    window_use_porter(&p->lex.in, setup->porter, !setup->uncached && !setup->skims);
     window_watch(&p->lex.in, (Watcher){keep_forward_places, p});
     p->scope = p->mnemonic.scope = scope;
     p->names = setup->names;

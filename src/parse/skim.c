@@ -103,7 +103,7 @@ static void move_to_statement(Parser *p, size_t stop, size_t depth)
 {
     Window *w = &p->lex.in;
     size_t at = stop;
-    for (; at > w->pos && !bit_is_set(w->maps.semicolon, at - 1); at--)
+    for (; at > w->pos && !window_is_semicolon(w, at - 1); at--)
         if (!bit_is_set(w->maps.comment, at - 1))
             depth += (size_t)(w->text[at - 1] == '}') - (w->text[at - 1] == '{');
     w->pos = at;

@@ -1,62 +1,46 @@
 #include "parse/window.h"
 
-/* Past `len`: semicolons, so that no search needs a bound, and room for whole blocks. */
-enum { PADDING = 4 * SCAN_BLOCK, FIRST_CAP = 8 << 10, EXCERPT_SIDE = 60 };
+enum { FIRST_CAP = 8 << 10, EXCERPT_SIDE = 60 };
 
-static void reserve(Window *w, size_t cap)
+static void show(Window *w, Sheet *sheet)
 {
-    size_t blocks = (cap + PADDING) / SCAN_BLOCK + 1;
-    /* With blocks on cache lines, both reading and scanning are faster. */
-    char *memory = resize(w->scope, NULL, SCAN_BLOCK + cap + PADDING + SCAN_OVERREAD),
-         *text = memory + -(uintptr_t)memory % SCAN_BLOCK;
-    if (w->len)
-        memcpy(text, w->text, w->len);
-    release(w->memory);
-    w->memory = memory;
-    w->text = text;
-    uint64_t **const maps[] = {&w->maps.space, &w->maps.newline,   &w->maps.comment,
-                               &w->maps.blank, &w->maps.semicolon, &w->maps.edge,
-                               &w->maps.digit, &w->maps.name};
-    for (size_t i = 0; i < COUNT(maps); i++)
-        *maps[i] = resize(w->scope, *maps[i], blocks * sizeof(uint64_t));
-    w->maps.lines = resize(w->scope, w->maps.lines, blocks * sizeof(uint32_t));
-    w->maps.lines[0] = 0;
-    w->cap = cap;
-}
-
-static void classify_from(Window *w, size_t pos)
-{
-    w->maps.odd &= pos > 0;
-    memset(w->text + w->len, ';', PADDING + SCAN_OVERREAD);
-    w->scan->classify(w->text, pos / SCAN_BLOCK, (w->len + PADDING) / SCAN_BLOCK, &w->maps);
-    w->limit = w->ended ? w->len : w->len - WINDOW_MARGIN;
+    w->sheet = sheet;
+    w->text = sheet->text;
+    w->len = sheet->len;
+    w->limit = sheet_limit(sheet);
+    w->maps = sheet->maps;
+    w->base = sheet->base;
+    w->phrase = NULL;
 }
 
 static void apply_patches(Window *w)
 {
-    uint64_t end = w->base + w->len;
+    Sheet *own = &w->own;
+    uint64_t end = own->base + own->len;
     for (; w->patches.len && w->patches.at->span.from < end; w->patches.at++, w->patches.len--) {
         Span span = w->patches.at->span;
-        uint64_t from = span.from > w->base ? span.from : w->base,
+        uint64_t from = span.from > own->base ? span.from : own->base,
                  to = span.to < end ? span.to : end;
-        memset(w->text + (from - w->base), w->patches.at->fill, (size_t)(to - from));
+        memset(own->text + (from - own->base), w->patches.at->fill, (size_t)(to - from));
         if (span.to > end)
             return;
     }
 }
 
-/* Reads until the window holds `wanted` bytes, or the input ends. */
+/* Reads until the window's own sheet holds `wanted` bytes, or the input ends. */
 static void fill(Window *w, size_t wanted)
 {
-    while (!w->ended && w->len < wanted) {
+    Sheet *own = &w->own;
+    while (!own->ended && own->len < wanted) {
         /* It grows only once a read has filled it, so that a small file touches little memory. */
-        size_t cap = w->cap ? w->len + w->source->chunk : FIRST_CAP;
-        if (cap > w->cap && !w->roomy)
-            reserve(w, cap + cap / 8);
-        size_t got = source_read(w->source, w->base + w->len, w->text + w->len, w->cap - w->len);
-        w->len += got;
-        w->ended = got == 0;
-        w->roomy = w->len < w->cap;
+        size_t cap = own->cap ? own->len + w->source->chunk : FIRST_CAP;
+        if (cap > own->cap && !w->roomy)
+            sheet_reserve(own, w->scope, cap + cap / 8);
+        size_t got =
+            source_read(w->source, own->base + own->len, own->text + own->len, own->cap - own->len);
+        own->len += got;
+        own->ended = got == 0;
+        w->roomy = own->len < own->cap;
     }
     apply_patches(w);
 }
@@ -81,8 +65,15 @@ void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, P
                   .scan = scan ? scan : scan_variants(&count),
                   .findings = findings};
     fill(w, WINDOW_FIRST);
-    classify_from(w, 0);
+    sheet_classify(&w->own, w->scan, 0);
+    show(w, &w->own);
     w->line_end = first_line_end(str_first((Str){w->text, w->len}, WINDOW_FIRST));
+}
+
+void window_use_porter(Window *w, Porter *porter, bool finds_phrases)
+{
+    if (source_is_large(w->source) && !w->patches.len)
+        w->porterage = (ReadAheadSetup){porter, w->source, w->scan, finds_phrases};
 }
 
 void window_watch(Window *w, Watcher watcher)
@@ -134,19 +125,62 @@ Place window_place(const Window *w, uint64_t offset)
                    .source_line = w->source_line};
 }
 
-static void discard(Window *w, size_t count)
+static void start_reading_ahead(Window *w)
 {
-    w->column = column_at(w, count, line_start(w, count));
-    w->line = window_line(w, w->base + count);
-    memmove(w->text, w->text + count, w->len - count);
-    w->base += count;
-    w->len -= count;
-    w->pos -= count;
+    Porter *porter = w->porterage.porter;
+    if (porter && porter_start(porter))
+        w->ahead = read_ahead_new(w->scope, w->porterage, w->base + w->len);
+    w->porterage.porter = NULL;
+}
+
+/* The next sheet that was read ahead, if it has all from the offset `from` on; or else NULL. */
+static Sheet *sheet_ahead(Window *w, uint64_t from)
+{
+    start_reading_ahead(w);
+    uint64_t end = w->base + w->len;
+    Sheet *next = w->ahead && !w->stopped ? read_ahead_next(w->ahead, end) : NULL;
+    return next && next->base <= from && next->base + next->len >= end ? next : NULL;
+}
+
+/* Makes the window's own sheet hold all from position `from` on, and more. */
+static Sheet *read_on(Window *w, size_t from)
+{
+    Sheet *own = &w->own;
+    size_t kept = w->len - from, classified = w->sheet == own && !from ? kept - SCAN_LOOKAHEAD : 0;
+    if (w->sheet != own && own->cap < kept + w->source->chunk) {
+        own->len = 0;
+        sheet_reserve(own, w->scope, kept + w->source->chunk);
+    }
+    if (!classified)
+        memmove(own->text, w->text + from, kept);
+    own->base = w->base + from;
+    own->len = kept;
+    own->ended = w->stopped;
+    fill(w, kept + 1);
+    sheet_classify(own, w->scan, classified);
+    return own;
+}
+
+/* Shows what follows, with all from position `from` on. */
+static void move_on(Window *w, size_t from)
+{
+    uint64_t start = w->base + from, position = window_offset(w), line = window_line(w, start),
+             column = column_at(w, from, line_start(w, from));
+    Sheet *next = sheet_ahead(w, start);
+    show(w, next ? next : read_on(w, from));
+    w->pos = (size_t)(position - w->base);
+    /* The new sheet may start before `from`, and what is known is the place of that. */
+    from = (size_t)(start - w->base);
+    w->line = w->column = 0;
+    w->line = line - window_line(w, start);
+    w->column = column - column_at(w, from, line_start(w, from));
+    if (w->ahead)
+        read_ahead_recycle(w->ahead);
 }
 
 bool window_slide(Window *w)
 {
-    if (w->ended)
+    if (w->sheet->ended)
         return false;
     uint64_t keep = w->held < window_offset(w) ? w->held : window_offset(w);
     size_t first = (size_t)(keep - w->base);
@@ -156,17 +190,27 @@ bool window_slide(Window *w)
         w->stopped = true;
     }
     w->stopped |= w->findings->full;
-    w->ended = w->stopped;
     for (size_t i = 0; i < w->watcher_count; i++)
         w->watchers[i].notify(w->watchers[i].context, keep);
-    size_t classified = w->len - SCAN_OVERREAD;
-    if (first >= WINDOW_MARGIN + SCAN_BLOCK) {
-        discard(w, (first - WINDOW_MARGIN) / SCAN_BLOCK * SCAN_BLOCK);
-        classified = 0;
-    }
-    fill(w, w->len + 1);
-    classify_from(w, classified);
+    move_on(w, (first - min_size(first, SHEET_MARGIN)) / SCAN_BLOCK * SCAN_BLOCK);
     return true;
+}
+
+const Phrase *window_phrase(Window *w)
+{
+    if (!w->sheet->has_phrases)
+        sheet_find_phrases(w->sheet, w->scan, w->pos);
+    Phrase *next = w->phrase ? w->phrase : w->sheet->phrases + 1;
+    while (next->at < w->pos)
+        next++;
+    w->phrase = next;
+    if (next->at == w->pos)
+        return next;
+    /* The position is inside the one before, which is of no more use. */
+    if (bits_next(w->maps.stop, w->pos, w->limit, 0) == w->limit)
+        return NULL;
+    next[-1] = phrase_at(w->text, &w->maps, w->pos);
+    return next - 1;
 }
 
 void window_skip_to(Window *w, uint64_t offset)

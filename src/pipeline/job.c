@@ -174,6 +174,8 @@ Outcome job_run(Scope *scope, const Job *job)
     bool planned = needs_planning(scope, job);
     source->reread = needed_again || planned;
 
+    if (job->output)
+        output_use_porter(job->output, job->porter);
     Passes passes = {scope, *job, first_plan(scope, job)};
     Findings *misfits = findings_new(scope, &job->setup->policy->lint);
     bool *injected = injection ? alloc(scope, injection->symbols.len) : NULL;

@@ -44,6 +44,7 @@ ModuleIndex *index_module(Scope *scope, const Job *job)
                     job->path,
                     .arch = job->arch,
                     .observer = {NULL, on_event, on_kernel, index},
+                    .porter = job->porter,
                     .indexing = true,
                     .skims = job->skims};
     index->outcome = job_run(scope, &indexing);

@@ -169,7 +169,8 @@ void reader_open(Reader *reader, Scope *scope, Source *source, Patches patches)
                          patches,
                          job->setup->scan,
                          job->setup->uncached || job->observer.instruction || reader->splice,
-                         job->skims};
+                         job->skims,
+                         reader->splice ? NULL : job->porter};
     reader->parser = parser_new(scope, &setup);
     reader->editor.patches = patches;
     editor_attach(&reader->editor, parser_window(reader->parser));
@@ -239,8 +240,10 @@ static Editor module_editor(Pass *pass, bool writes)
 {
     const Job *job = pass->job;
     Editor editor = {.only_if_changed = job->only_if_changed, .edits = job->edits, .context = pass};
-    if (writes)
+    if (writes) {
         editor.out = output_writer(job->output);
+        editor.output = job->output;
+    }
     if (job->setup->lint_input)
         editor.listen = report_drift;
     else if (job->log)

@@ -53,6 +53,7 @@ static void write_piece(Task *task, void *context)
     if (own.seekable)
         job.source = &own;
     job.submodule = piece;
+    job.porter = NULL;
     job.output = open_piece(scope, s, piece->target);
     job.log = job.log ? &log : NULL;
     if (job.edits) {

@@ -11,10 +11,14 @@ static void copy_to(Editor *editor, uint64_t offset)
 {
     if (offset <= editor->done)
         return;
-    if (is_writing(editor))
-        editor->out.write(editor->out.context,
-                          window_text(editor->in, (Span){editor->done, offset}));
+    Str text = window_text(editor->in, (Span){editor->done, offset});
     editor->done = offset;
+    if (!is_writing(editor))
+        return;
+    if (editor->output && window_can_lend(editor->in))
+        output_lend(editor->output, text);
+    else
+        editor->out.write(editor->out.context, text);
 }
 
 static void replace(Editor *editor, Span old, Str new)
@@ -61,6 +65,8 @@ void editor_copy_to(Editor *editor, uint64_t offset)
 {
     make_patches_before(editor, offset);
     copy_to(editor, offset);
+    if (editor->output && window_can_lend(editor->in))
+        output_send(editor->output);
 }
 
 void editor_replace(Editor *editor, Span old, Str new)
@@ -108,7 +114,7 @@ void editor_delete(Editor *editor, Span span)
     uint64_t start = editor_blanks_before(editor, span.from, &first);
     const char *after = window_at(editor->in, span.to);
     size_t blanks = 0;
-    while (blanks < WINDOW_MARGIN / 2 && is_blank(after[blanks]))
+    while (blanks < SHEET_MARGIN / 2 && is_blank(after[blanks]))
         blanks++;
     const char *next = after + blanks;
     size_t line_end = next[0] == '\r';

@@ -138,9 +138,9 @@ static uint64_t body_start(const Editor *editor, const Function *input)
 {
     const Window *in = editor->in;
     uint64_t start = input->brace + 1;
-    Str rest =
-        window_text(in, (Span){start, in->base + min_size(in->len, (size_t)(start - in->base) +
-                                                                       WINDOW_MARGIN - 1)});
+    Str rest = window_text(
+        in,
+        (Span){start, in->base + min_size(in->len, (size_t)(start - in->base) + SHEET_MARGIN - 1)});
     size_t len = rest.len;
     Str line = str_cut(&rest, '\n');
     if (line.len == len || !str_starts(str_trim(line), "//"))

@@ -23,11 +23,13 @@ static Str list_findings(Scope *scope, Findings *findings)
 
 Rewritten rewrite_text(Scope *scope, Setup setup, Str text, Manner manner)
 {
+    Porter *porter = manner.has_porter ? porter_new(scope) : NULL;
     Temp *file = temp_file(scope, ".ptx");
     setup.scan = manner.scan;
     setup.uncached = manner.uncached;
     setup.finds_lowest = true;
     Job job = {&setup, source_memory(scope, "in.ptx", text), "in.ptx", output_into(scope, file)};
+    job.porter = porter;
     job.source->chunk = manner.chunk ? manner.chunk : job.source->chunk;
     Rewritten result = {job_run(scope, &job), STR("")};
     if (!result.outcome.findings->errors)
@@ -35,6 +37,7 @@ Rewritten rewrite_text(Scope *scope, Setup setup, Str text, Manner manner)
     result.findings = list_findings(scope, result.outcome.findings);
     release(job.output);
     release(file);
+    release(porter);
     return result;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     const Scanner *scan;
     size_t chunk;
+    bool has_porter;
     bool uncached;
 } Manner;
 

@@ -82,6 +82,18 @@ static void read_size_does_not_matter(Scope *scope, Str text)
         assert_same(rewrite_text(scope, setup, text, (Manner){.chunk = chunks[i]}), usual);
 }
 
+static void reading_ahead_does_not_matter(Scope *scope, Str text)
+{
+    static const size_t chunks[] = {63, 500, 4096};
+    Setup setup = {policy_of(scope, policy_text)};
+    text = padded(scope, text);
+    Rewritten usual = rewrite_text(scope, setup, text, (Manner){0});
+    for (size_t i = 0; i < COUNT(chunks); i++)
+        assert_same(
+            rewrite_text(scope, setup, text, (Manner){.chunk = chunks[i], .has_porter = true}),
+            usual);
+}
+
 static void scanner_does_not_matter(Scope *scope, Str text)
 {
     Setup setup = {policy_of(scope, policy_text)};
@@ -155,6 +167,11 @@ static void twice_is_once(Scope *scope, Str text)
 TEST(same_result_at_every_read_size)
 {
     for_each_module(scope, read_size_does_not_matter);
+}
+
+TEST(same_result_when_read_ahead)
+{
+    for_each_module(scope, reading_ahead_does_not_matter);
 }
 
 TEST(same_result_with_every_scanner_and_with_none)

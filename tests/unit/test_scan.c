@@ -3,12 +3,12 @@
 
 #include "parse/scan.h"
 
-enum { BLOCKS = 6, SIZE = BLOCKS * SCAN_BLOCK, ROUNDS = 4000 };
+enum { BLOCKS = 21, ROOM = BLOCKS + SCAN_OVERRUN + 1, SIZE = BLOCKS * SCAN_BLOCK, ROUNDS = 1500 };
 
 typedef struct {
-    uint64_t space[BLOCKS], newline[BLOCKS], comment[BLOCKS], blank[BLOCKS], semicolon[BLOCKS],
-        edge[BLOCKS], name[BLOCKS], digit[BLOCKS];
-    uint32_t lines[BLOCKS + 1];
+    uint64_t newline[ROOM], comment[ROOM], blank[ROOM], stop[ROOM], start[ROOM], edge[ROOM],
+        name[ROOM], digit[ROOM];
+    uint32_t lines[ROOM];
     bool odd;
 } Classes;
 
@@ -19,7 +19,7 @@ static bool is_one_of(char c, const char *set)
 
 static void model(const char *text, Classes *c)
 {
-    bool in_word = false, in_comment = false;
+    bool in_word = false, in_comment = false, after_colon = false, after_stop = false;
     for (size_t i = 0, block = 0; i < SIZE; block = ++i / SCAN_BLOCK) {
         uint64_t bit = (uint64_t)1 << i % SCAN_BLOCK;
         bool space = is_one_of(text[i], " \t\r\n");
@@ -27,11 +27,14 @@ static void model(const char *text, Classes *c)
         in_comment =
             text[i] != '\n' && !odd && (in_comment || (text[i] == '/' && text[i + 1] == '/'));
         bool word = is_word(text[i]) || is_one_of(text[i], ".%");
-        c->space[block] |= space ? bit : 0;
         c->newline[block] |= text[i] == '\n' ? bit : 0;
         c->comment[block] |= in_comment ? bit : 0;
         c->blank[block] |= space || in_comment ? bit : 0;
-        c->semicolon[block] |= text[i] == ';' && !in_comment ? bit : 0;
+        bool stop = (text[i] == ';' && !in_comment) || (space && after_colon);
+        c->stop[block] |= stop ? bit : 0;
+        c->start[block] |= after_stop && !space && !in_comment ? bit : 0;
+        after_stop = stop || (after_stop && (space || in_comment));
+        after_colon = text[i] == ':' && !in_comment;
         c->edge[block] |= word != in_word ? bit : 0;
         c->name[block] |= is_word(text[i]) ? bit : 0;
         c->digit[block] |= is_digit(text[i]) && (in_word || text[i] != '0') ? bit : 0;
@@ -41,18 +44,36 @@ static void model(const char *text, Classes *c)
     }
 }
 
-/* Mostly PTX's own characters; in some rounds any byte, and in some hardly a space. */
+/* Mostly PTX's own characters; in some rounds any byte, and in some hardly a space or little else.
+ */
 static void fill(char *text, uint64_t *seed)
 {
     static const char usual[] = "%%rd100tmxZ_$@!.:;,{}[]//*\"#|    \t\r\n\n";
-    uint32_t kind = random_below(seed, 4), spaces = (uint32_t)strlen("    \t\r\n\n");
-    for (size_t i = 0; i < SIZE + SCAN_OVERREAD; i++) {
+    uint32_t kind = random_below(seed, 5), spaces = (uint32_t)strlen("    \t\r\n\n");
+    for (size_t i = 0; i < ROOM * SCAN_BLOCK; i++) {
         bool rare = random_below(seed, 80) == 0;
-        text[i] =
-            (char)(kind == 0 ? (int)random_below(seed, 256)
-                             : usual[random_below(seed, sizeof usual - 1 -
-                                                            (kind == 1 && !rare ? spaces : 0))]);
+        size_t choices = sizeof usual - 1 - (kind == 1 && !rare ? spaces : 0);
+        if (i >= SIZE)
+            text[i] = ';';
+        else if (kind == 0)
+            text[i] = (char)random_below(seed, 256);
+        else if (kind == 2 && !rare && i % 128 > 2)
+            text[i] = ' ';
+        else
+            text[i] = usual[random_below(seed, (uint32_t)choices)];
     }
+}
+
+static void assert_same_classes(const Classes *a, const Classes *b)
+{
+    const uint64_t *const maps[][2] = {{a->newline, b->newline}, {a->comment, b->comment},
+                                       {a->blank, b->blank},     {a->stop, b->stop},
+                                       {a->start, b->start},     {a->edge, b->edge},
+                                       {a->name, b->name},       {a->digit, b->digit}};
+    for (size_t i = 0; i < COUNT(maps); i++)
+        assert_memory_equal(maps[i][0], maps[i][1], BLOCKS * sizeof(uint64_t));
+    assert_memory_equal(a->lines, b->lines, (BLOCKS + 1) * sizeof(uint32_t));
+    assert_int_equal(a->odd, b->odd);
 }
 
 TEST(variants_agree_with_the_model)
@@ -64,21 +85,20 @@ TEST(variants_agree_with_the_model)
         print_message("scanner: %s\n", variant->name);
         uint64_t seed = 1;
         for (int round = 0; round < ROUNDS; round++) {
-            char text[SIZE + SCAN_OVERREAD];
+            char text[ROOM * SCAN_BLOCK];
             Classes expected, actual;
             memset(&expected, 0, sizeof expected);
             memset(&actual, 0, sizeof actual);
             fill(text, &seed);
-            Bitmaps maps = {actual.space, actual.newline,   actual.comment,
-                            actual.blank, actual.semicolon, actual.edge,
-                            actual.name,  actual.digit,     actual.lines};
+            Bitmaps maps = {actual.newline, actual.comment, actual.blank, actual.stop, actual.start,
+                            actual.edge,    actual.name,    actual.digit, actual.lines};
             size_t middle =
                 random_below(&seed, BLOCKS + 1); /* state must carry over between calls */
             variant->classify(text, 0, middle, &maps);
             variant->classify(text, middle, BLOCKS, &maps);
             actual.odd = maps.odd;
             model(text, &expected);
-            assert_memory_equal(&actual, &expected, sizeof expected);
+            assert_same_classes(&actual, &expected);
         }
     }
 }

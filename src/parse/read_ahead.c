@@ -1,0 +1,79 @@
+#include "parse/read_ahead.h"
+
+enum { SHEETS = 4, OVERLAPS_IN_CHUNK = 16 };
+
+typedef struct {
+    Sheet sheet;
+    const ReadAheadSetup *setup;
+    Ticket ticket;
+} Slot;
+
+struct ReadAhead {
+    Scope own; /* so that the sheets outlast their errands */
+    ReadAheadSetup setup;
+    uint64_t next_base;
+    size_t step;
+    size_t current, ordered; /* sheet N is in slot N % SHEETS */
+    Slot slots[SHEETS];
+};
+
+static void fill(void *argument)
+{
+    Slot *slot = argument;
+    Sheet *sheet = &slot->sheet;
+    const ReadAheadSetup *setup = slot->setup;
+    size_t got;
+    sheet->len = 0;
+    do {
+        got = source_read(setup->source, sheet->base + sheet->len, sheet->text + sheet->len,
+                          sheet->cap - sheet->len);
+        sheet->len += got;
+    } while (got && sheet->len < sheet->cap);
+    sheet->ended = !got;
+    sheet_classify(sheet, setup->scan, 0);
+    if (setup->finds_phrases)
+        sheet_find_phrases(sheet, setup->scan, 0);
+}
+
+void read_ahead_recycle(ReadAhead *ahead)
+{
+    for (; ahead->ordered < ahead->current + SHEETS; ahead->next_base += ahead->step) {
+        Slot *slot = &ahead->slots[ahead->ordered++ % SHEETS];
+        slot->sheet.base = ahead->next_base;
+        slot->ticket = porter_post(ahead->setup.porter, fill, slot);
+    }
+}
+
+static void finalize(void *memory)
+{
+    ReadAhead *ahead = memory;
+    porter_settle(ahead->setup.porter);
+    scope_close(&ahead->own);
+}
+
+ReadAhead *read_ahead_new(Scope *scope, ReadAheadSetup setup, uint64_t end)
+{
+    ReadAhead *ahead = alloc_resource(scope, sizeof *ahead, finalize);
+    size_t overlap = setup.source->chunk / OVERLAPS_IN_CHUNK + 2 * SHEET_MARGIN + SCAN_BLOCK;
+    ahead->setup = setup;
+    ahead->step = setup.source->chunk;
+    ahead->next_base = end - min_size(end, overlap);
+    for (Slot *slot = ahead->slots; slot < ahead->slots + SHEETS; slot++) {
+        slot->setup = &ahead->setup;
+        sheet_reserve(&slot->sheet, &ahead->own, ahead->step + overlap);
+    }
+    read_ahead_recycle(ahead);
+    return ahead;
+}
+
+Sheet *read_ahead_next(ReadAhead *ahead, uint64_t end)
+{
+    for (;; ahead->current++) {
+        if (ahead->current == ahead->ordered)
+            return NULL;
+        Slot *slot = &ahead->slots[ahead->current % SHEETS];
+        porter_await(ahead->setup.porter, slot->ticket);
+        if (slot->sheet.ended || slot->sheet.base + slot->sheet.len > end)
+            return &slot->sheet;
+    }
+}
