@@ -18,6 +18,9 @@ Porter *porter_new(Scope *scope);
 bool porter_start(Porter *porter);
 /* The errand may fail, and then no later one is run. It must not allocate on any scope. */
 Ticket porter_post(Porter *porter, void (*errand)(void *), void *argument);
+/* The last that was posted, and whether one has been run. */
+Ticket porter_last(const Porter *porter);
+bool porter_is_past(const Porter *porter, Ticket ticket);
 /* Waits for the errands up to `ticket`. Fails if one of those that were run has failed. */
 void porter_await(Porter *porter, Ticket ticket);
 /* Waits until no errand is left that could use the caller's memory. It never fails. */

@@ -116,6 +116,16 @@ Ticket porter_post(Porter *porter, void (*errand)(void *), void *argument)
     return ticket;
 }
 
+Ticket porter_last(const Porter *porter)
+{
+    return porter->posted;
+}
+
+bool porter_is_past(const Porter *porter, Ticket ticket)
+{
+    return porter->done >= ticket;
+}
+
 void porter_await(Porter *porter, Ticket ticket)
 {
     wait_for(porter, &porter->done, ticket);

@@ -77,6 +77,5 @@ void async_copy(AsyncWriter *async, Str bytes)
 void async_drain(AsyncWriter *async)
 {
     async_send(async);
-    porter_settle(async->porter);
-    porter_await(async->porter, 0);
+    porter_await(async->porter, porter_last(async->porter));
 }

@@ -5,7 +5,8 @@ enum { SHEETS = 4, OVERLAPS_IN_CHUNK = 16 };
 typedef struct {
     Sheet sheet;
     const ReadAheadSetup *setup;
-    Ticket ticket;
+    Ticket ticket; /* after this errand, the sheet is filled or is free to be */
+    bool is_left;  /* for the parser's thread to fill */
 } Slot;
 
 struct ReadAhead {
@@ -35,12 +36,27 @@ static void fill(void *argument)
         sheet_find_phrases(sheet, setup->scan, 0);
 }
 
+static Slot *slot_at(ReadAhead *ahead, size_t number)
+{
+    return &ahead->slots[number % SHEETS];
+}
+
+/* Writing can take longer than parsing. Then the two threads share the reading. */
+static bool porter_is_behind(ReadAhead *ahead)
+{
+    return ahead->ordered >= SHEETS &&
+           !porter_is_past(ahead->setup.porter, slot_at(ahead, ahead->current + 1)->ticket);
+}
+
 void read_ahead_recycle(ReadAhead *ahead)
 {
-    for (; ahead->ordered < ahead->current + SHEETS; ahead->next_base += ahead->step) {
-        Slot *slot = &ahead->slots[ahead->ordered++ % SHEETS];
+    Porter *porter = ahead->setup.porter;
+    for (; ahead->ordered < ahead->current + SHEETS; ahead->ordered++) {
+        Slot *slot = slot_at(ahead, ahead->ordered);
         slot->sheet.base = ahead->next_base;
-        slot->ticket = porter_post(ahead->setup.porter, fill, slot);
+        slot->is_left = porter_is_behind(ahead);
+        slot->ticket = slot->is_left ? porter_last(porter) : porter_post(porter, fill, slot);
+        ahead->next_base += ahead->step;
     }
 }
 
@@ -71,8 +87,11 @@ Sheet *read_ahead_next(ReadAhead *ahead, uint64_t end)
     for (;; ahead->current++) {
         if (ahead->current == ahead->ordered)
             return NULL;
-        Slot *slot = &ahead->slots[ahead->current % SHEETS];
+        Slot *slot = slot_at(ahead, ahead->current);
         porter_await(ahead->setup.porter, slot->ticket);
+        if (slot->is_left)
+            fill(slot);
+        slot->is_left = false;
         if (slot->sheet.ended || slot->sheet.base + slot->sheet.len > end)
             return &slot->sheet;
     }

@@ -214,6 +214,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(same_result_at_every_read_size),
+        cmocka_unit_test(same_result_when_read_ahead),
         cmocka_unit_test(same_result_with_every_scanner_and_with_none),
         cmocka_unit_test(same_findings_on_damaged_modules_with_the_cache_and_without),
         cmocka_unit_test(identity),
