@@ -43,8 +43,7 @@ typedef struct {
     uint64_t held;   /* the offset from which the text stays, if that is before `pos` */
     Sheet *sheet;    /* `own`, or one that was read ahead */
     Sheet own;
-    ReadAheadSetup porterage; /* with no porter, nothing is read ahead */
-    ReadAhead *ahead;         /* once the input has proved to be large */
+    ReadAhead *ahead; /* may be NULL */
     bool stopped;             /* it was ended early; what follows from that is not reported */
     bool roomy;               /* the last read did not fill it */
     const char *line_end;     /* the input's first, or LF */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Small enough that a chunk and its bitmaps stay in the L2 cache. */
-enum { CHUNK = 128 << 10, CHUNKS_WHEN_LARGE = 8 };
+enum { CHUNK = 64 << 10, CHUNKS_WHEN_LARGE = 16 };
 
 Source *source_memory(Scope *scope, const char *name, Str content)
 {

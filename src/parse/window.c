@@ -72,8 +72,8 @@ void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, P
 
 void window_use_porter(Window *w, Porter *porter, bool finds_phrases)
 {
-    if (source_is_large(w->source) && !w->patches.len)
-        w->porterage = (ReadAheadSetup){porter, w->source, w->scan, finds_phrases};
+    if (porter && source_is_large(w->source) && !w->patches.len && porter_start(porter))
+        w->ahead = read_ahead_new(w->scope, (ReadAheadSetup){porter, w->source, w->scan, finds_phrases}, w->len);
 }
 
 void window_watch(Window *w, Watcher watcher)
@@ -125,18 +125,9 @@ Place window_place(const Window *w, uint64_t offset)
                    .source_line = w->source_line};
 }
 
-static void start_reading_ahead(Window *w)
-{
-    Porter *porter = w->porterage.porter;
-    if (porter && porter_start(porter))
-        w->ahead = read_ahead_new(w->scope, w->porterage, w->base + w->len);
-    w->porterage.porter = NULL;
-}
-
 /* The next sheet that was read ahead, if it has all from the offset `from` on; or else NULL. */
 static Sheet *sheet_ahead(Window *w, uint64_t from)
 {
-    start_reading_ahead(w);
     uint64_t end = w->base + w->len;
     Sheet *next = w->ahead && !w->stopped ? read_ahead_next(w->ahead, end) : NULL;
     return next && next->base <= from && next->base + next->len >= end ? next : NULL;
