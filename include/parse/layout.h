@@ -36,6 +36,7 @@ typedef struct {
     uint8_t ranges[LAYOUT_REGISTERS_MAX];  /* their numbers among the steady ones */
 } LayoutRegisters;
 
+/* It is empty if it is the name that was cut out. */
 typedef struct {
     uint8_t offset, len;
 } LayoutWord;
@@ -78,8 +79,9 @@ void layouts_clear(Layouts *table);
 /* A phrase that was accepted, and is not too long. */
 typedef struct {
     Phrase phrase;
-    const char *text; /* its first byte */
+    PhrasePlace place;
     Braces braces;
+    const char *text; /* less what was cut out */
 } Example;
 
 /* The variables of one declaration. */

@@ -21,13 +21,42 @@ typedef struct {
 /* Follows the last. It has no stop, and so no layout. */
 #define NO_PHRASE ((Phrase){.at = UINT32_MAX})
 
+/* In Phrase.digits. A whole phrase has this bit only if it is too long, and then has no stop before
+ * it. */
+#define ABRIDGED ((uint64_t)1 << (PHRASE_SIZE - 1))
+
 /* The position of its stop, if it is not too long. */
 static inline size_t phrase_stop(const Phrase *phrase)
 {
-    return phrase->at + PHRASE_SIZE - 1 - (unsigned)__builtin_clzll(phrase->digits);
+    return phrase->at + PHRASE_SIZE - 1 - (unsigned)__builtin_clzll(phrase->digits & ~ABRIDGED);
 }
 
 Phrase phrase_at(const char *text, const Bitmaps *maps, size_t at);
+
+/* Where a phrase is in the text, and the name that was cut out of it. */
+typedef struct {
+    const char *start;
+    Str cut; /* empty, and past its end, if none was */
+} PhrasePlace;
+
+static inline PhrasePlace uncut(const char *start)
+{
+    return (PhrasePlace){start, {start + PHRASE_SIZE, 0}};
+}
+
+/*
+ * A phrase less its first long name, so that all uses of parameters can share a few layouts:
+ *
+ *   ld.param.u64 %rd1, [_Z4blurPf_param_0+8];      ld.param.u64 %rd1, [+8];
+ */
+typedef struct {
+    Phrase phrase; /* at 0 in `text`; no whole phrase has the same `digits` */
+    PhrasePlace place;
+    char text[2 * PHRASE_SIZE];
+} Abridged;
+
+/* Of the phrase at position `at`. Returns false if it has no long name, or is still too long. */
+bool phrase_abridge(const char *text, const Bitmaps *maps, size_t at, Abridged *abridged);
 
 typedef struct {
     const char *text;

@@ -120,6 +120,15 @@ static inline size_t bits_next(const uint64_t *map, size_t at, size_t limit, uin
     }
 }
 
+/* The position after the letters, digits, _ and $ from position `at` on. */
+static inline size_t name_end(const Bitmaps *maps, size_t at)
+{
+    size_t len;
+    while (!LIKELY((len = bits_first(~bits_at(maps->name, at))) < BITS_VALID))
+        at += BITS_VALID;
+    return at + len;
+}
+
 /* The first NUL or non-ASCII byte, or NULL. */
 const char *find_odd(Str text);
 

@@ -37,16 +37,16 @@ typedef struct {
     uint64_t base;
 
     size_t pos;
-    Phrase *phrase;  /* where to look for the next; NULL until they are needed */
+    size_t phrase;   /* where in the sheet's to look for the next */
     uint64_t line;   /* of text[0] */
     uint64_t column; /* the characters before it on that line */
     uint64_t held;   /* the offset from which the text stays, if that is before `pos` */
     Sheet *sheet;    /* `own`, or one that was read ahead */
     Sheet own;
-    ReadAhead *ahead; /* may be NULL */
-    bool stopped;             /* it was ended early; what follows from that is not reported */
-    bool roomy;               /* the last read did not fill it */
-    const char *line_end;     /* the input's first, or LF */
+    ReadAhead *ahead;     /* may be NULL */
+    bool stopped;         /* it was ended early; what follows from that is not reported */
+    bool roomy;           /* the last read did not fill it */
+    const char *line_end; /* the input's first, or LF */
     Watcher watchers[2];
     size_t watcher_count;
     Patches patches; /* those that are not wholly read yet */
@@ -96,6 +96,12 @@ static inline bool window_can_lend(const Window *window)
  */
 const Phrase *window_phrase(Window *window);
 
+/* Saves window_phrase from looking at those before `next`, which the position has passed. */
+static inline void window_pass_phrases(Window *window, const Phrase *next)
+{
+    window->phrase = (size_t)(next - window->sheet->phrases);
+}
+
 /* After a string or a block comment that holds "//", the scanner takes code for a comment. */
 static inline bool window_comments_are_right(const Window *w)
 {
@@ -115,15 +121,6 @@ static inline uint64_t window_line(const Window *window, uint64_t offset)
     size_t pos = (size_t)(offset - window->base), block = pos / SCAN_BLOCK;
     uint64_t before = window->maps.newline[block] & (((uint64_t)1 << pos % SCAN_BLOCK) - 1);
     return window->line + window->maps.lines[block] + (uint64_t)__builtin_popcountll(before);
-}
-
-/* The position after the letters, digits, _ and $ from position `at` on. */
-static inline size_t window_name_end(const Window *window, size_t at)
-{
-    size_t len;
-    while (!LIKELY((len = bits_first(~bits_at(window->maps.name, at))) < BITS_VALID))
-        at += BITS_VALID;
-    return at + len;
 }
 
 Place window_place(const Window *window, uint64_t offset);

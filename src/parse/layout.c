@@ -7,7 +7,7 @@ enum {
     CAP_LARGE = 8192,
     /* Statements that differ only in fixed digits share a hash. */
     CHAIN_MAX = 6,
-    /* A longer name is most likely a parameter's, and its layout of use only once. */
+    /* A layout with a longer name would most likely be of use only once. */
     NAME_LENGTH_MAX = 16,
 };
 
@@ -63,7 +63,9 @@ static void begin(Layout *layout, const Example *example, LayoutKind kind)
 
 static LayoutWord word_in(const Example *example, Str word)
 {
-    return (LayoutWord){(uint8_t)(word.ptr - example->text), (uint8_t)word.len};
+    Str cut = example->place.cut;
+    size_t offset = (size_t)(word.ptr - example->place.start) - (word.ptr > cut.ptr ? cut.len : 0);
+    return (LayoutWord){(uint8_t)offset, (uint8_t)(word.ptr == cut.ptr ? 0 : word.len)};
 }
 
 /* Lets the digits of a word vary. */
@@ -94,7 +96,8 @@ static bool add_register(Layout *layout, const Example *example, const Hole *hol
 
 static bool add_name(Layout *layout, const Example *example, Str name, uint32_t class)
 {
-    if (layout->name_count == LAYOUT_NAMES_MAX || name.len > NAME_LENGTH_MAX || class > UINT16_MAX)
+    if (layout->name_count == LAYOUT_NAMES_MAX || word_in(example, name).len > NAME_LENGTH_MAX ||
+        class > UINT16_MAX)
         return false;
     layout->names[layout->name_count] = open_word(layout, example, name);
     layout->classes[layout->name_count++] = (uint16_t) class;
@@ -114,21 +117,13 @@ static bool add_hole(Layout *layout, const Example *example, const Hole *hole)
 static bool is_branch(const Layout *layout, const Example *example)
 {
     return !layout->note && layout->name_count == 1 && layout->classes[0] == label_type.number &&
+           !example->place.cut.len &&
            is_block_name((Str){example->text + layout->names[0].offset, layout->names[0].len});
-}
-
-/* It saves making most of a layout in vain, for each use of each parameter. */
-static bool has_long_name(const Match *match)
-{
-    for (size_t i = 0; i < match->hole_count; i++)
-        if (match->holes[i].text.len > NAME_LENGTH_MAX && !is_digit(match->holes[i].text.ptr[0]))
-            return true;
-    return false;
 }
 
 void layouts_add_instruction(Layouts *table, const Example *example, const Match *match)
 {
-    if (match->hole_count > HOLES_KEPT || has_long_name(match))
+    if (match->hole_count > HOLES_KEPT)
         return;
     Layout layout;
     begin(&layout, example, LAYOUT_PLAIN);

@@ -23,7 +23,7 @@ void lex_open(Lexer *lex, Scope *scope, Source *source, const Scanner *scan, Pat
 
 static const char *word_end(const Window *w, const char *c)
 {
-    return w->text + window_name_end(w, (size_t)(c - w->text));
+    return w->text + name_end(&w->maps, (size_t)(c - w->text));
 }
 
 static const char *digits_end(const char *c)
@@ -134,7 +134,7 @@ static inline int take_token(Lexer *lex)
     int kind = token_kind(w->text + w->pos);
     size_t end = w->pos + 1;
     if (kind == TOKEN_NAME || kind == TOKEN_KEYWORD)
-        end = window_name_end(w, end);
+        end = name_end(&w->maps, end);
     if (kind == TOKEN_NUMBER || kind == TOKEN_STRING || !LIKELY(end < w->limit))
         return take_any(lex);
     if (kind == TOKEN_KEYWORD)

@@ -1,6 +1,6 @@
 #include "parse/read_ahead.h"
 
-enum { SHEETS = 4, OVERLAPS_IN_CHUNK = 16 };
+enum { SHEETS = 4, OVERLAPS_IN_CHUNK = 12 };
 
 typedef struct {
     Sheet sheet;
@@ -15,8 +15,6 @@ struct ReadAhead {
     uint64_t next_base;
     size_t step;
     size_t current, ordered; /* sheet N is in slot N % SHEETS */
-    /* Writing can take longer than parsing. So after each wait, the parser's thread reads a sheet. */
-    bool has_waited;
     Slot slots[SHEETS];
 };
 
@@ -43,14 +41,20 @@ static Slot *slot_at(ReadAhead *ahead, size_t number)
     return &ahead->slots[number % SHEETS];
 }
 
+/* Writing can take longer than parsing. Then the two threads share the reading. */
+static bool porter_is_behind(ReadAhead *ahead)
+{
+    return ahead->ordered >= SHEETS &&
+           !porter_is_past(ahead->setup.porter, slot_at(ahead, ahead->current + 1)->ticket);
+}
+
 void read_ahead_recycle(ReadAhead *ahead)
 {
     Porter *porter = ahead->setup.porter;
     for (; ahead->ordered < ahead->current + SHEETS; ahead->ordered++) {
         Slot *slot = slot_at(ahead, ahead->ordered);
         slot->sheet.base = ahead->next_base;
-        slot->is_left = ahead->has_waited;
-        ahead->has_waited = false;
+        slot->is_left = porter_is_behind(ahead);
         slot->ticket = slot->is_left ? porter_last(porter) : porter_post(porter, fill, slot);
         ahead->next_base += ahead->step;
     }
@@ -84,7 +88,6 @@ Sheet *read_ahead_next(ReadAhead *ahead, uint64_t end)
         if (ahead->current == ahead->ordered)
             return NULL;
         Slot *slot = slot_at(ahead, ahead->current);
-        ahead->has_waited |= !porter_is_past(ahead->setup.porter, slot->ticket);
         porter_await(ahead->setup.porter, slot->ticket);
         if (slot->is_left)
             fill(slot);

@@ -3,7 +3,7 @@
 /* Past `len`: semicolons, so that no search needs a bound, and room for whole blocks. */
 enum { PADDING = 4 * SCAN_BLOCK, OVERRUN = SCAN_OVERRUN * SCAN_BLOCK };
 /* Where phrases are shorter than this on average, the last ones are not listed. */
-enum { BYTES_PER_PHRASE = 8 };
+enum { BYTES_PER_PHRASE = 10 };
 
 void sheet_reserve(Sheet *sheet, Scope *scope, size_t cap)
 {

@@ -1,15 +1,16 @@
 #include "parse/statement_cache.h"
 
 #include "parse/grammar.h"
+#include "parse/replay.h"
 
-enum { OPERANDS_LEARNT = 600, MENTIONS_MAX = 64 };
+enum { OPERANDS_LEARNT = 600 };
 
 struct StatementCache {
     Templates *templates;
     Layouts layouts;
-    /* The last phrase that had no layout and was left to the grammar. */
-    Example example;
-    uint64_t example_word; /* the offset of what follows its braces; 0 if there is none */
+    /* The last directive that had no layout and was left to the grammar. */
+    Example directive;
+    Span directive_span; /* after its braces, and with its semicolon */
 };
 
 StatementCache *cache_new(Scope *scope, bool large)
@@ -26,233 +27,16 @@ void cache_clear(StatementCache *cache)
     layouts_clear(&cache->layouts);
 }
 
-/* Does for a known statement what the grammar does besides judging it. */
-static void replay(Parser *p, const NameUses *uses, TemplateNote note, Str mnemonic)
-{
-    const Window *w = &p->lex.in;
-    for (const NameUse *use = uses->at; use < uses->at + uses->count; use++)
-        use_name(p, &use->name, &use->declaration, window_offset_of(w, use->name.text.ptr),
-                 note & IS_CALL);
-    uint64_t at = window_offset_of(w, mnemonic.ptr);
-    if (note & TAG_MAX)
-        emit(p, (Event){EVENT_TAGGED, .span = {at, at + mnemonic.len}, .tag = note & TAG_MAX});
-}
-
-static Str word_of(const char *text, LayoutWord word)
-{
-    return (Str){text + word.offset, word.len};
-}
-
-static Span span_of(const Window *w, const char *text, LayoutWord word)
-{
-    uint64_t from = window_offset_of(w, text + word.offset);
-    return (Span){from, from + word.len};
-}
-
-/* Returns false, having done nothing, if a register or a name is not what the layout needs. */
-static bool replay_instruction(Parser *p, const Layout *layout, const char *text)
-{
-    NameUses uses;
-    uses.count = 0;
-    if (!registers_fit(layout, text, p->names->locals.steady_limits))
-        return false;
-    for (size_t i = 0; i < layout->name_count; i++)
-        if (name_class(p->names, word_of(text, layout->names[i]), &uses) != layout->classes[i])
-            return false;
-    replay(p, &uses, layout->note, word_of(text, layout->mnemonic));
-    return true;
-}
-
-static void replay_declaration(Parser *p, const Layout *layout, const char *text)
-{
-    Declaration declaration = {type_by_number(&p->names->types, layout->classes[0]),
-                               .is_range = layout->count.len > 0};
-    for (size_t i = 0; i < layout->count.len; i++)
-        declaration.count =
-            declaration.count * 10 + (uint32_t)(text[layout->count.offset + i] - '0');
-    for (size_t i = 0; i < layout->name_count; i++)
-        declare_variable(p, span_of(&p->lex.in, text, layout->names[i]), declaration);
-}
-
-/* A label is not one if a directive such as .callprototype follows it. */
-static bool is_before_code(const Window *w, const Phrase *label)
-{
-    return label[1].digits && starts_token(w->text[label[1].at]) && w->text[label[1].at] != '.';
-}
-
-/* Makes the position that of the first word. Returns false if the braces would end the function. */
-static bool replay_braces(Parser *p, const Phrase *phrase, Braces braces)
-{
-    Locals *locals = &p->names->locals;
-    if (braces.closes > locals_depth(locals))
-        return false;
-    for (size_t i = 0; i < braces.closes; i++)
-        locals_close_block(locals);
-    locals->bare_blocks += braces.opens;
-    p->lex.in.pos = phrase->at + braces.len;
-    return true;
-}
-
-/* With its braces done. Returns false, having done nothing, if the grammar has to see it. */
-static bool replay_layout(Parser *p, const Phrase *phrase, const Layout *layout)
-{
-    const Window *w = &p->lex.in;
-    const char *text = w->text + phrase->at;
-    switch (layout->kind) {
-    case LAYOUT_DECLARATION:
-        replay_declaration(p, layout, text);
-        return true;
-    case LAYOUT_BLOCK:
-        if (is_before_code(w, phrase))
-            declare_label(p, span_of(w, text, layout->names[0]), &label_type);
-        return is_before_code(w, phrase);
-    default:
-        return replay_instruction(p, layout, text);
-    }
-}
-
-/* A phrase that names a block, and was passed before the block's label was looked at. */
-typedef struct {
-    const Phrase *phrase;
-    const Layout *layout;
-    size_t bare_blocks; /* that were open before it */
-} Mention;
-
-/* Phrases that were passed in one go. */
-typedef struct {
-    const Phrase *end;    /* the first that was not */
-    const Layout *layout; /* of that one; NULL if it has none */
-    size_t mention_count;
-    Mention mentions[MENTIONS_MAX];
-} Run;
-
-/*
- * Passes over the phrases whose layout is all there is to check, and over those that name a block.
- * It calls nothing, so that all it needs stays in registers, and only lists the latter, since the
- * processor could not guess which they are.
- */
-INLINE void pass_run(Parser *p, Run *run, TextTest *fits, RegisterTest *registers_are_declared)
-{
-    Locals *locals = &p->names->locals;
-    const char *text = p->lex.in.text;
-    const Layouts table = p->cache->layouts;
-    const unsigned passed =
-        locals->labels.closed || locals->blocks.len > 1 ? 0 : LAYOUT_BRANCH | LAYOUT_BLOCK;
-    const Phrase *phrase = run->end;
-    const Layout *layout;
-    size_t bare_blocks = locals->bare_blocks;
-    Mention *mention = run->mentions;
-    for (; LIKELY(layout = layouts_find(&table, text, phrase, fits)); phrase++) {
-        if (!LIKELY(!(layout->kind & ~passed)) || !LIKELY(layout->braces.closes <= bare_blocks) ||
-            !LIKELY(mention < run->mentions + MENTIONS_MAX) ||
-            !LIKELY(registers_are_declared(layout, text + phrase->at, locals->steady_limits)))
-            break;
-        *mention = (Mention){phrase, layout, bare_blocks};
-        mention += layout->kind != LAYOUT_PLAIN;
-        bare_blocks += (size_t)layout->braces.opens - layout->braces.closes;
-    }
-    locals->bare_blocks = bare_blocks;
-    run->end = phrase;
-    run->layout = layout;
-    run->mention_count = (size_t)(mention - run->mentions);
-}
-
-/* Returns false, having done nothing, unless it is a use or the first declaration of a block label.
- */
-INLINE bool replay_mention(Parser *p, const Mention *mention)
-{
-    const Window *w = &p->lex.in;
-    BlockLabels *labels = &p->names->locals.labels;
-    const Layout *layout = mention->layout;
-    Str name = word_of(w->text + mention->phrase->at, layout->names[0]);
-    bool declares = layout->kind == LAYOUT_BLOCK;
-    if (!LIKELY(mention->bare_blocks + layout->braces.opens == layout->braces.closes) ||
-        (declares && !LIKELY(is_before_code(w, mention->phrase))))
-        return false;
-    size_t number = block_number(labels, name);
-    BlockLabel *label = LIKELY(number < labels->cap) ? block_mention(labels, number)
-                                                     : block_labels_enter(labels, name);
-    if (!LIKELY(label) || (declares && !LIKELY(!label->declaration.type)))
-        return false;
-    uint64_t offset = window_offset_of(w, name.ptr);
-    if (declares)
-        label->declaration = (Declaration){&label_type, offset, window_line(w, offset)};
-    else
-        use_block(p, label, offset);
-    return true;
-}
-
-/* The run is cut short at the first that needs more. */
-INLINE void replay_mentions(Parser *p, Run *run)
-{
-    for (const Mention *mention = run->mentions; mention < run->mentions + run->mention_count;
-         mention++)
-        if (!LIKELY(replay_mention(p, mention))) {
-            run->end = mention->phrase;
-            run->layout = mention->layout;
-            p->names->locals.bare_blocks = mention->bare_blocks;
-            return;
-        }
-}
-
-/*
- * Passes over all phrases from `first` on that have a layout. Returns the next, unless the position
- * is inside it, and in `*known` whether it has a layout, which did not do.
- */
-INLINE bool pass_layouts(Parser *p, const Phrase *first, TextTest *fits, RegisterTest *registers)
-{
-    Window *w = &p->lex.in;
-    Run run;
-    for (run.end = first;; run.end++) {
-        pass_run(p, &run, fits, registers);
-        replay_mentions(p, &run);
-        if (run.end > first) {
-            w->pos = phrase_stop(run.end - 1) + 1;
-            w->phrase = (Phrase *)run.end;
-        }
-        if (!run.layout)
-            return false;
-        if (!replay_braces(p, run.end, run.layout->braces) ||
-            !replay_layout(p, run.end, run.layout))
-            return true;
-    }
-}
-
-static bool pass_layouts_baseline(Parser *p, const Phrase *first)
-{
-    return pass_layouts(p, first, text_fits, registers_fit);
-}
-
-#if defined(__x86_64__)
-FOR_AVX2 static bool pass_layouts_avx2(Parser *p, const Phrase *first)
-{
-    return pass_layouts(p, first, text_fits_avx2, registers_fit);
-}
-
-FOR_AVX512 static bool pass_layouts_avx512(Parser *p, const Phrase *first)
-{
-    return pass_layouts(p, first, text_fits_avx512, registers_fit_avx512);
-}
-#endif
-
-static bool (*const layout_passers[])(Parser *, const Phrase *) = {
-    [SET_BASELINE] = pass_layouts_baseline,
-#if defined(__x86_64__)
-    [SET_AVX2] = pass_layouts_avx2,
-    [SET_AVX512] = pass_layouts_avx512,
-#endif
-};
-
 static inline bool may_start_instruction(char c)
 {
     return (unsigned char)(c - 'a') < 26 || c == '@';
 }
 
 /*
- * Moves over the braces of inner blocks. Returns false unless a word follows. `*is_example` is
+ * Moves over the braces of inner blocks. Returns false unless a word follows. `*learns` is
  * cleared if a layout cannot describe them.
  */
-static inline bool pass_braces(Parser *p, Braces *braces, bool *is_example)
+static inline bool pass_braces(Parser *p, Braces *braces, bool *learns)
 {
     Window *w = &p->lex.in;
     Locals *locals = &p->names->locals;
@@ -262,7 +46,7 @@ static inline bool pass_braces(Parser *p, Braces *braces, bool *is_example)
             locals_open_block(locals);
         else if (c != '}' || !locals_close_block(locals))
             return c != '}';
-        *is_example &= c == '{' || !braces->opens;
+        *learns &= c == '{' || !braces->opens;
         ++*(c == '{' ? &braces->opens : &braces->closes);
         w->pos++;
         if (!lex_move_to_token(&p->lex))
@@ -270,70 +54,98 @@ static inline bool pass_braces(Parser *p, Braces *braces, bool *is_example)
     }
 }
 
-/* The instruction at the position. `example` is its phrase, if that is to have a layout. */
-static bool pass_template(Parser *p, const Example *example)
+/* The phrase from position `start` on; NULL if it is too long for a layout. */
+static const Example *whole_example(const Window *w, size_t start, Braces braces, Example *example)
 {
-    Window *w = &p->lex.in;
-    size_t end = bits_next(w->maps.stop, w->pos, w->limit, 0);
-    Match match;
-    if (end == w->limit || w->text[end] != ';' ||
-        !templates_match(p->cache->templates, p, w->pos, end, &match))
-        return false;
-    if (example && phrase_stop(&example->phrase) == end)
-        layouts_add_instruction(&p->cache->layouts, example, &match);
-    replay(p, &match.uses, match.note, match.mnemonic);
-    w->pos = end + 1;
-    return true;
+    if (bits_first(bits_at(w->maps.stop, start)) > PHRASE_TEXT_MAX)
+        return NULL;
+    *example = (Example){phrase_at(w->text, &w->maps, start), uncut(w->text + start), braces};
+    example->text = example->place.start;
+    return example;
+}
+
+static bool has_hole(const Match *match, Str word)
+{
+    for (size_t i = 0; i < min_size(match->hole_count, HOLES_KEPT); i++)
+        if (match->holes[i].text.ptr == word.ptr && match->holes[i].text.len == word.len)
+            return true;
+    return false;
+}
+
+/* A long name is most likely a parameter's, and a layout with it would be of use only once. */
+static void learn_instruction(Parser *p, size_t start, Braces braces, const Match *match)
+{
+    const Window *w = &p->lex.in;
+    Abridged abridged;
+    Example example;
+    if (phrase_abridge(w->text, &w->maps, start, &abridged) && has_hole(match, abridged.place.cut))
+        example = (Example){abridged.phrase, abridged.place, braces, abridged.text};
+    else if (!whole_example(w, start, braces, &example))
+        return;
+    layouts_add_instruction(&p->cache->layouts, &example, match);
 }
 
 /* The grammar is left to declare the label. */
-static void learn_block(Parser *p, const Example *example)
+static void learn_block(Parser *p, size_t start, Braces braces)
 {
     const Window *w = &p->lex.in;
-    size_t end = window_name_end(w, w->pos);
+    size_t end = name_end(&w->maps, w->pos);
     Str name = {w->text + w->pos, end - w->pos};
-    if (is_block_name(name) && w->text[end] == ':' && phrase_stop(&example->phrase) == end + 1)
-        layouts_add_block(&p->cache->layouts, example, name);
+    Example example;
+    if (is_block_name(name) && w->text[end] == ':' && bit_is_set(w->maps.stop, end + 1) &&
+        whole_example(w, start, braces, &example))
+        layouts_add_block(&p->cache->layouts, &example, name);
+}
+
+static void note_directive(Parser *p, size_t start, Braces braces, size_t stop)
+{
+    const Window *w = &p->lex.in;
+    StatementCache *cache = p->cache;
+    bool is_short = whole_example(w, start, braces, &cache->directive);
+    cache->directive_span = is_short ? (Span){window_offset(w), w->base + stop + 1} : (Span){0};
 }
 
 /*
- * Blanks, braces and one instruction. `is_example`: they have no layout yet. Returns false if the
- * grammar has to go on.
+ * Blanks, braces and one instruction. With `learns`, they are to have a layout. Returns false if
+ * the grammar has to go on.
  */
-static bool pass_statement(Parser *p, bool is_example)
+static bool pass_statement(Parser *p, bool learns)
 {
     Window *w = &p->lex.in;
-    StatementCache *cache = p->cache;
     if (!lex_move_to_token(&p->lex))
         return false;
-    size_t start = w->pos, stop = start + bits_first(bits_at(w->maps.stop, start));
+    size_t start = w->pos;
     Braces braces = {0};
-    if (!pass_braces(p, &braces, &is_example))
+    if (!pass_braces(p, &braces, &learns))
         return false;
-    stop = bits_next(w->maps.stop, stop, w->limit, 0);
-    if (stop - start > PHRASE_TEXT_MAX && stop - w->pos <= PHRASE_TEXT_MAX && stop < w->limit)
-        return true; /* from here on it is short enough for a layout */
+    size_t stop = bits_next(w->maps.stop, w->pos, w->limit, 0);
+    if (stop == w->limit)
+        return false;
+    if (w->pos > start && stop - start > PHRASE_TEXT_MAX)
+        return true; /* from here on it may be short enough for a layout */
+    braces.len = (uint8_t)(w->pos - start);
     char first = w->text[w->pos];
-    Example *example = NULL;
-    if (is_example && stop - start <= PHRASE_TEXT_MAX && w->pos < stop && stop < w->limit) {
-        braces.len = (uint8_t)(w->pos - start);
-        example = &cache->example;
-        *example = (Example){phrase_at(w->text, &w->maps, start), w->text + start, braces};
-        cache->example_word = window_offset(w);
-    }
-    if (example && first == '$')
-        learn_block(p, example);
-    return may_start_instruction(first) && pass_template(p, example);
+    if (learns && first == '$')
+        learn_block(p, start, braces);
+    if (learns && first == '.')
+        note_directive(p, start, braces, stop);
+    Match match;
+    if (!may_start_instruction(first) || w->text[stop] != ';' ||
+        !templates_match(p->cache->templates, p, w->pos, stop, &match))
+        return false;
+    if (learns)
+        learn_instruction(p, start, braces, &match);
+    replay_template(p, &match);
+    w->pos = stop + 1;
+    return true;
 }
 
 void cache_skip(Parser *p)
 {
-    Window *w = &p->lex.in;
-    if (!window_comments_are_right(w))
-        return;
-    for (bool more = true; more && lex_move_to_token(&p->lex);) {
-        const Phrase *first = window_phrase(w);
-        more = first && pass_statement(p, !layout_passers[w->scan->set](p, first));
+    bool more = window_comments_are_right(&p->lex.in);
+    while (more && lex_move_to_token(&p->lex)) {
+        Halt halt = replay_layouts(p, &p->cache->layouts);
+        more = halt != HALT_FOR_GRAMMAR && pass_statement(p, halt == HALT_NO_LAYOUT);
     }
 }
 
@@ -355,13 +167,11 @@ void cache_learn_declaration(Parser *p, uint64_t start, const Declared *declared
 {
     const Window *w = &p->lex.in;
     StatementCache *cache = p->cache;
-    const Example *example = &cache->example;
-    uint64_t phrase_start = start - example->braces.len;
-    bool is_example = start == cache->example_word &&
-                      phrase_start == w->base + example->phrase.at &&
-                      example->text == w->text + example->phrase.at &&
-                      phrase_stop(&example->phrase) + 1 == w->pos;
-    if (is_example && is_plain_text(window_text(w, (Span){start, window_offset(w)})))
+    Span span = cache->directive_span;
+    const Example *example = &cache->directive;
+    if (span.from == start && span.to == window_offset(w) &&
+        window_at(w, start) == example->text + example->braces.len &&
+        is_plain_text(window_text(w, span)))
         layouts_add_declaration(&cache->layouts, example, declared);
 }
 

@@ -15,7 +15,7 @@ typedef uint32_t State;
 
 enum {
     SLOT_BITS_SMALL = 10,
-    SLOT_BITS_LARGE = 14,
+    SLOT_BITS_LARGE = 13,
     SLOT_BITS_MAX = 16,
     START = 1 << SLOT_BITS_MAX, /* and START + N is the state after mnemonic N with no guard */
     NO_STATE = 2 * START - 1,
@@ -60,7 +60,9 @@ static void make_slots(Templates *table, unsigned bits)
     size_t count = (size_t)1 << bits;
     release(table->keys);
     table->keys = NULL;
-    table->keys = alloc(table->scope, count * sizeof *table->keys);
+    table->keys = resize(table->scope, NULL, count * sizeof *table->keys);
+    memset(table->keys, 0,
+           count * sizeof *table->keys); /* reading a fresh page first costs a second fault */
     table->notes = resize(table->scope, table->notes, count * sizeof *table->notes);
     table->shift = 64 - bits;
     table->mask = count - 1;
@@ -195,7 +197,7 @@ static State step_name(const Walk *walk, State state, Str gap, Str word)
 {
     const Window *w = &walk->parser->lex.in;
     size_t start = (size_t)(word.ptr - w->text);
-    Str name = {word.ptr, window_name_end(w, start + 1) - start},
+    Str name = {word.ptr, name_end(&w->maps, start + 1) - start},
         selector = str_after(word, name.len);
     uint32_t class = name_class(walk->parser->names, name, &walk->match->uses);
     state = step_hole(walk, state, gap, (Hole){name, class});

@@ -10,7 +10,7 @@ static void show(Window *w, Sheet *sheet)
     w->limit = sheet_limit(sheet);
     w->maps = sheet->maps;
     w->base = sheet->base;
-    w->phrase = NULL;
+    w->phrase = 1;
 }
 
 static void apply_patches(Window *w)
@@ -73,7 +73,8 @@ void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, P
 void window_use_porter(Window *w, Porter *porter, bool finds_phrases)
 {
     if (porter && source_is_large(w->source) && !w->patches.len && porter_start(porter))
-        w->ahead = read_ahead_new(w->scope, (ReadAheadSetup){porter, w->source, w->scan, finds_phrases}, w->len);
+        w->ahead = read_ahead_new(
+            w->scope, (ReadAheadSetup){porter, w->source, w->scan, finds_phrases}, w->len);
 }
 
 void window_watch(Window *w, Watcher watcher)
@@ -191,10 +192,10 @@ const Phrase *window_phrase(Window *w)
 {
     if (!w->sheet->has_phrases)
         sheet_find_phrases(w->sheet, w->scan, w->pos);
-    Phrase *next = w->phrase ? w->phrase : w->sheet->phrases + 1;
+    Phrase *next = w->sheet->phrases + max_size(w->phrase, 1);
     while (next->at < w->pos)
         next++;
-    w->phrase = next;
+    window_pass_phrases(w, next);
     if (next->at == w->pos)
         return next;
     /* The position is inside the one before, which is of no more use. */
