@@ -72,12 +72,29 @@ static void put_changes(Buf *out, const Summary *summary)
         buf_printf(out, "%s%zu unchanged", separator, same);
 }
 
+/* The reason for a failure that the rest of the sentence does not explain. */
+static void put_errors(Buf *out, const Results *results, const Summary *summary)
+{
+    if (results->verdict != VERDICT_FAILED || summary->failing || results->lost_archs.len)
+        return;
+    size_t errors = 0, warnings = 0;
+    EACH (const Findings *, findings, results->findings) {
+        errors += (*findings)->errors;
+        warnings += (*findings)->warnings;
+    }
+    if (errors)
+        buf_printf(out, "%zu error%s; ", errors, plural(errors));
+    else if (warnings)
+        buf_printf(out, "%zu warning%s, with --strict; ", warnings, plural(warnings));
+}
+
 const char *summary_sentence(Scope *scope, const Results *results, const Summary *summary)
 {
     size_t all = results->kernel_count;
-    if (!all)
-        return "no kernel was measured";
     Buf out = {.scope = scope};
+    put_errors(&out, results, summary);
+    if (!all)
+        return format(scope, "%sno kernel was measured", buf_text(&out));
     buf_printf(&out, "%zu of %zu kernel%s spill%s", summary->spilling, all, plural(all),
                summary->spilling == 1 || all == 1 ? "s" : "");
     if (summary->unknown)

@@ -109,7 +109,7 @@ $ ptxpost report --arch sm_86,sm_100 --format json two.o | jq -c '[.modules[] | 
 [["sm_80","sm_86"],["sm_90","sm_100"]]
 
 # A binary does not say which source a kernel is from.
-$ rules '{"match": "*", "files": "callers.cu", "budget": {"spill_bytes": 0}}' && brief report -p p.json callers.o | grep error
+$ rules '{"match": "*", "files": "callers.cu", "budget": {"spill_bytes": 0}}' && brief report -p p.json callers.o | grep error:
 p.json: error: the budget of kernels[0] was not checked: its "files" fit no input, and a binary does not keep the names of its sources [budget-unknown]
 
 # A baseline says which toolkit built it.

@@ -342,7 +342,7 @@ one.ptx on sm_80
 kernel   cap  regs  spill st  spill ld  stack  shared  threads  blocks  occ            limit
 blur    none   100         0         0      0       0      256       2  25%  ##......  registers
 refused.ptx:9:1: error: kernel 'blur': ptxas: Too few registers [ptxas-error]
-FAILED: 0 of 1 kernel spills
+FAILED: 1 error; 0 of 1 kernel spills
 [1]
 $ rule '"maxnreg": 32' && findings report -p p.json refused.ptx
 refused.ptx:9:1: error: kernel 'blur': ptxas: Too few registers [ptxas-error]
@@ -355,7 +355,7 @@ note: without the policy, ptxas refuses a module
 passed: 0 of 1 kernel spills
 $ { start; kernel k '' '.maxnreg 0'; } | brief report
 <stdin>:5:1: error: kernel 'k': .maxnreg cannot be 0 [invalid-value]
-FAILED: no kernel was measured
+FAILED: 1 error; no kernel was measured
 [1]
 
 # A ptxas that is missing or broken is never a pass.
