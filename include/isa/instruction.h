@@ -22,6 +22,8 @@ typedef struct {
 } Need;
 
 Need instruction_need(Str text, const Target *target);
+/* What the laxest release of ptxas asks. */
+Need instruction_least_need(Str text, const Target *target);
 
 /*
  * Whether `form` fits `pattern`: words that must all hold, separated by spaces. The first word

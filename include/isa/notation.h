@@ -6,6 +6,7 @@
 
 /* Takes the next row, less its ";", from `*rows`. Returns false at the end. */
 bool row_next(const char **rows, Str *row);
+Str row_opcode(Str row);
 
 /* One place among a row's modifiers. */
 typedef struct {
@@ -51,13 +52,12 @@ typedef struct {
     Str trait;   /* with its "@" */
     Str partner; /* the slot after "|" */
     bool partner_optional;
-    bool wider, symbol, special, decorated; /* + & ^ ~ */
+    bool wider, symbol, special, decorated, sinks; /* + & ^ ~ ! */
 } Slot;
 
-/* Braces are odd if their first item is an odd constant. */
 static inline bool slot_is_odd(const Slot *slot)
 {
-    return slot->kind == SLOT_BRACES ? str_starts(slot->name, "#odd") : str_is(slot->name, "odd");
+    return str_is(slot->name, "odd");
 }
 
 /* Takes the next slot from the front of `*choices`. Returns false at the end. */

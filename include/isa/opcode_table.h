@@ -22,6 +22,7 @@ typedef struct {
     char pattern[120]; /* for form_has */
     char targets[32];
     const char *advice, *lacks; /* as in Need */
+    bool recent;                /* older releases of ptxas do not have it */
 } Gate;
 
 struct Check;
@@ -36,6 +37,8 @@ typedef struct {
 
 extern const Opcode opcodes[];
 extern const size_t opcode_count;
+/* Rows of any opcode that only an oversight in ptxas allows; see accidents.def. */
+extern const char accident_rows[];
 
 const Opcode *opcode_find(Str name);
 /* Adds what `gate` asks on `target` to `*need`. */

@@ -19,6 +19,8 @@ typedef struct {
     Keyword pointee; /* the space after .ptr */
 } VarDecl;
 
+#define PACKED_TYPE_FAULT "only an instruction can have this type; declare a .b type of its size"
+
 /* A .param variable that a body declares, for an argument or the result of a call. */
 static inline bool decl_is_call_param(const VarDecl *decl)
 {

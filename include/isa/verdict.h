@@ -29,6 +29,7 @@ typedef struct {
     unsigned registers_needed; /* the least cap under which ptxas compiles it; 0: any will do */
     Str traits[4];             /* what its gates need to know of the operands, as "@handle" */
     unsigned trait_count;
+    bool tolerated; /* there is a fault, but some release of ptxas overlooks it */
 } InstructionVerdict;
 
 /*
@@ -39,6 +40,8 @@ typedef struct {
  */
 InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
                                      const CheckContext *context);
+/* Whether ptxas reads all of `mnemonic` as one name, as it does "cp.async.commit_group". */
+bool is_compound_opcode(Str mnemonic);
 /* Whether any opcode has `word`, such as ".uni", as a modifier. Slow: it reads the whole table. */
 bool modifier_exists(Str word);
 /* Appends the form, as instruction.h describes it, of an instruction that has been checked. */

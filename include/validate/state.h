@@ -28,6 +28,7 @@ typedef struct {
     unsigned value;
     const char *mnemonic;
     Place place;
+    bool may_be_dead; /* only for FACT_LOWERS_MOST */
 } Fact;
 
 /* What an InstructionTag stands for. */
@@ -57,6 +58,7 @@ typedef struct {
     unsigned cap_for_two;     /* with which two such blocks would share a multiprocessor */
     unsigned fixed_before;    /* the count that it had without the policy; 0 if none was fixed */
     uint64_t shared;          /* bytes of static shared memory, with all that it reaches */
+    uint64_t least_shared;    /* the same, as the laxest ptxas counts it */
     SymbolId largest_shared;
     StaticSharedPragma *static_shared;
 } KernelRecord;

@@ -1,6 +1,8 @@
 #include "isa/hooks.h"
 
 enum { VECTOR_BITS_MAX = 128, WIDE_VECTOR_BITS = 256 };
+/* Before this version, a kernel declares its own parameters in its body. */
+enum { KERNEL_PARAMS_IN_HEADER = 14 };
 
 /* The variable that an operand names, in brackets or not; or NULL. */
 static const Operand *variable_in(const Operand *operand)
@@ -13,13 +15,20 @@ static const Operand *variable_in(const Operand *operand)
 bool check_move(Check *check)
 {
     const Operand *source = &check->instruction->operands[1], *variable = variable_in(source);
-    if (variable && decl_is_call_param(variable->decl))
+    if (variable && decl_is_call_param(variable->decl) &&
+        check->context->version >= KERNEL_PARAMS_IN_HEADER)
         return fault_in_operand(check, variable, "'%.*s' is a call's parameter, and has no address",
                                 STR_ARG(variable->name));
     if (source->kind == OPERAND_VECTOR && check->instruction->operands->kind == OPERAND_VECTOR &&
         source->count != check->instruction->operands->count)
         return fault_in_operand(check, source, "mov cannot both pack and unpack");
     return true;
+}
+
+static unsigned access_bits(const Form *form, ValueType type)
+{
+    Str vector = form_find(form, STR("v2|v4|v8"));
+    return vector.len ? type.bits * (unsigned)(vector.ptr[1] - '0') : type.bits;
 }
 
 /* Only global memory has 256-bit accesses, and only they have an L2 eviction priority. */
@@ -29,7 +38,7 @@ static bool check_width(Check *check)
     ValueType type;
     value_type_find(nth_type(form, 0), &type);
     Str vector = form_find(form, STR("v2|v4|v8")), space = nth_space(form, 0);
-    unsigned bits = vector.len ? type.bits * (unsigned)(vector.ptr[1] - '0') : type.bits;
+    unsigned bits = access_bits(form, type);
     if (bits > WIDE_VECTOR_BITS || (type.bits == VECTOR_BITS_MAX && vector.len))
         return fault_in_modifier(check, vector, "a '.%.*s' of %u-bit elements is too large",
                                  STR_ARG(vector), type.bits);
@@ -83,10 +92,25 @@ bool check_load(Check *check)
            check_unified(check, address);
 }
 
+static bool check_sinks(Check *check, const Operand *value)
+{
+    for (size_t i = 0; i < value->count; i++) {
+        ValueType type;
+        if (value->items[i].kind == OPERAND_SINK &&
+            value_type_find(nth_type(&check->form, 0), &type) &&
+            access_bits(&check->form, type) != WIDE_VECTOR_BITS)
+            return fault_in_operand(check, &value->items[i],
+                                    "only a store of 256 bits can skip an element with '_'");
+    }
+    return true;
+}
+
 bool check_store(Check *check)
 {
+    const Operand *operands = check->instruction->operands;
     return form_has(&check->form, "bulk") ||
-           (check_width(check) && check_parameter(check, check->instruction->operands, true));
+           (check_width(check) && check_parameter(check, &operands[0], true) &&
+            check_sinks(check, &operands[1]));
 }
 
 bool check_prefetch(Check *check)

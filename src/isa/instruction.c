@@ -64,14 +64,25 @@ static const Opcode *gates_holder(Str name)
     return special_register(name) ? opcode_find(STR("%")) : NULL;
 }
 
-Need instruction_need(Str text, const Target *target)
+static Need need_by_gates(Str text, const Target *target, bool recent_too)
 {
     Form form;
     form_split(&form, text);
     const Opcode *opcode = gates_holder(form.opcode);
     Need need = {.known = opcode, .on_target = true};
     for (const Gate *gate = opcode ? opcode->gates : NULL; gate && gate->kind != GATE_END; gate++)
-        if (gate->kind >= GATE_NEEDS && form_has(&form, gate->pattern))
+        if (gate->kind >= GATE_NEEDS && (recent_too || !gate->recent) &&
+            form_has(&form, gate->pattern))
             gate_apply(gate, target, &need);
     return need;
+}
+
+Need instruction_need(Str text, const Target *target)
+{
+    return need_by_gates(text, target, true);
+}
+
+Need instruction_least_need(Str text, const Target *target)
+{
+    return need_by_gates(text, target, false);
 }

@@ -68,6 +68,29 @@ unsigned group_take(const Form *form, const Group *group, uint32_t taken)
     return form->count;
 }
 
+static bool leads_with_all(const Form *form, Str row)
+{
+    GroupReader reader = groups_of(row);
+    Group group;
+    for (unsigned i = 0; i < form->count; i++)
+        if (!group_next(&reader, &group) || !group.leading ||
+            !word_is_among(form->words[i], group.words))
+            return false;
+    return true;
+}
+
+bool is_compound_opcode(Str mnemonic)
+{
+    Form form;
+    form_split(&form, mnemonic);
+    const Opcode *opcode = form.count && !str_find(mnemonic, ":") ? opcode_find(form.opcode) : NULL;
+    Str row;
+    for (const char *rows = opcode ? opcode->rows : ""; row_next(&rows, &row);)
+        if (leads_with_all(&form, row))
+            return true;
+    return false;
+}
+
 bool modifiers_fit(const Form *form, Str row, Str *operands)
 {
     uint32_t taken = 0, all = (1u << form->count) - 1;

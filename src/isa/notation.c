@@ -35,6 +35,12 @@ GroupReader groups_of(Str row)
     return reader;
 }
 
+Str row_opcode(Str row)
+{
+    GroupReader reader = groups_of(row);
+    return between(row.ptr + reader.leading, reader.at);
+}
+
 /* group := "." words | "{." words "}" */
 bool group_next(GroupReader *reader, Group *group)
 {
@@ -167,6 +173,7 @@ static const char *read_attribute(const char *p, Slot *slot)
         slot->symbol |= *start == '&';
         slot->special |= *start == '^';
         slot->decorated |= *start == '~';
+        slot->sinks |= *start == '!';
     }
     return p;
 }

@@ -14,6 +14,7 @@
 #define NEVER(pattern)                  {GATE_NEVER, 0, pattern}
 #define IGNORES(words)                  {GATE_IGNORES, 0, words}
 #define NEEDS(pattern, v, on)           {GATE_NEEDS, v, pattern, on}
+#define NOW_NEEDS(pattern, v, on)       {GATE_NEEDS, v, pattern, on, .recent = true}
 #define LATER(pattern, v, on)           {GATE_LATER, v, pattern, on}
 #define WARNS(pattern, v, on, ...)      {GATE_DEPRECATED, v, pattern, on, __VA_ARGS__}
 #define GONE(pattern, v, on, ...)       {GATE_REMOVED, v, pattern, on, __VA_ARGS__}
@@ -23,6 +24,10 @@ const Opcode opcodes[] = {
 #include "opcodes/all.def"
 };
 const size_t opcode_count = COUNT(opcodes);
+
+const char accident_rows[] =
+#include "opcodes/accidents.def"
+    ;
 
 const Opcode *opcode_find(Str name)
 {

@@ -137,8 +137,7 @@ bool scalar_fits(OperandMatcher *m, const Slot *slot, Operand *operand, ValueTyp
     } else if (operand->kind == OPERAND_ELEMENT && slot->symbol && operand->items->decl) {
         return symbol_fits(m, operand->items->decl, operand, type);
     } else if (operand->kind == OPERAND_FUNCTION || operand->kind == OPERAND_KERNEL) {
-        fits = source && type.class != CLASS_PACKED &&
-               (!slot_is_fixed(slot) || type.class == CLASS_BITS);
+        fits = (source || slot_is_odd(slot)) && (!slot_is_fixed(slot) || type.class == CLASS_BITS);
     }
     return fits || misfit_at(m, MISFIT_KIND, operand);
 }
@@ -153,7 +152,7 @@ static bool selects_bytes(const Operand *operand)
 static bool may_be_element(const Operand *item, const Slot *slot)
 {
     if (item->kind == OPERAND_SINK)
-        return slot->kind == SLOT_DESTINATION;
+        return slot->kind == SLOT_DESTINATION || slot->sinks;
     if (operand_is_constant(item))
         return slot->kind == SLOT_SOURCE || slot->kind == SLOT_CONSTANT;
     return item->decl && slot->kind != SLOT_CONSTANT && !item->has_offset && !item->negated &&
@@ -174,14 +173,16 @@ static ValueType element_type(const Operand *item)
 
 static bool are_alike(ValueType a, ValueType b)
 {
-    return (a.bits == b.bits || !a.bits || !b.bits) &&
-           (a.class == b.class || a.class == CLASS_BITS || b.class == CLASS_BITS);
+    return a.class == b.class || a.class == CLASS_BITS || b.class == CLASS_BITS ||
+           (a.class == CLASS_HALF && b.class == CLASS_FLOAT && !b.bits) ||
+           (b.class == CLASS_HALF && a.class == CLASS_FLOAT && !a.bits);
 }
 
 /* Finds the one type that a vector's items have together; its size is 0 if all are literals. */
 static bool unify_elements(OperandMatcher *m, const Slot *slot, Operand *vector, ValueType *common)
 {
     ValueType previous = {CLASS_BITS, 0};
+    bool sized = !operand_is_constant(vector->items);
     *common = previous;
     for (Operand *item = vector->items; item < vector->items + vector->count; item++) {
         if (!may_be_element(item, slot))
@@ -189,19 +190,39 @@ static bool unify_elements(OperandMatcher *m, const Slot *slot, Operand *vector,
         if (item->kind == OPERAND_SINK)
             continue;
         ValueType type = element_type(item);
-        if (!are_alike(previous, type) || (type.bits && common->bits && type.bits != common->bits))
+        bool resizes = sized && type.bits && common->bits && type.bits != common->bits;
+        if (resizes || !are_alike(previous, type))
             return misfit_at(m, MISFIT_MIXED, item);
         if (!value_fits(m, slot, item))
             return false;
         if (type.bits && !common->bits)
             *common = type;
-        else if (type.bits && type.class != common->class)
+        else if (type.class != common->class || item->kind == OPERAND_DOUBLE ||
+                 item->kind == OPERAND_SINGLE)
             common->class = CLASS_BITS;
         previous = type;
     }
     return true;
 }
 
+/* Only in a vector do integer registers pass for floats of their size, and .f16x2 for integers. */
+static bool lanes_fit(ValueType held, ValueType type, bool wider)
+{
+    bool integers = held.class == CLASS_INTEGER || held.class == CLASS_PREDICATE;
+    if (held.class == CLASS_HALF && held.bits == 32 && type.class == CLASS_INTEGER)
+        held.class = CLASS_INTEGER;
+    return (integers && held.bits == type.bits) || value_type_fits(held, type, wider);
+}
+
+static bool is_uniform(const Operand *vector)
+{
+    for (size_t i = 1; i < vector->count; i++)
+        if (vector->items[i].kind != vector->items->kind)
+            return false;
+    return true;
+}
+
+/* ptxas takes a vector's size from its first item, so after a literal any size will do. */
 static bool elements_fit(OperandMatcher *m, const Slot *slot, Operand *vector, ValueType type)
 {
     ValueType common;
@@ -209,16 +230,15 @@ static bool elements_fit(OperandMatcher *m, const Slot *slot, Operand *vector, V
         return misfit_at(m, MISFIT_KIND, vector);
     if (!unify_elements(m, slot, vector, &common))
         return false;
-    if (common.bits == 0)
-        return (operand_is_constant(vector->items) && literal_fits(vector->items, type)) ||
-               misfit_at(m, MISFIT_KIND, vector);
-    /* Integer registers pass for floats of their size, though only in a vector. */
-    bool integers = common.class == CLASS_INTEGER || common.class == CLASS_PREDICATE;
-    if (common.class == CLASS_HALF && common.bits == 32 && type.class == CLASS_INTEGER)
-        common.class = CLASS_INTEGER;
-    if (integers && common.bits == type.bits)
-        return true;
-    return value_type_fits(common, type, slot->wider) || misfit_at(m, MISFIT_KIND, vector);
+    bool fits;
+    if (operand_is_constant(vector->items))
+        fits = !is_uniform(vector) || literal_fits(vector->items, type) ||
+               (vector->items->kind == OPERAND_INTEGER && type.bits == 64);
+    else if (common.bits == 0)
+        fits = slot->sinks && !is_uniform(vector);
+    else
+        fits = lanes_fit(common, type, slot->wider);
+    return fits || misfit_at(m, MISFIT_KIND, vector);
 }
 
 /* A vector register named as a whole, such as %v of .v4 .f32, may stand for braces. */
@@ -244,7 +264,7 @@ bool vector_fits(OperandMatcher *m, const Slot *slot, Operand *operand, ValueTyp
         return scalar_fits(m, slot, operand, type);
     bool whole = is_whole_vector(operand, slot, length);
     bool wider = slot->wider || operand->kind == OPERAND_SPECIAL;
-    return (whole && value_type_fits(value_type_of(operand->decl), type, wider)) ||
+    return (whole && lanes_fit(value_type_of(operand->decl), type, wider)) ||
            misfit_at(m, MISFIT_KIND, operand);
 }
 

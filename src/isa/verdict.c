@@ -50,7 +50,7 @@ static bool has_conflict(Check *check)
 /* These opcodes count only the types that have a size. */
 #define SIZED_TYPES_ONLY                                                                       \
     "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|" \
-    "sqrt|sub|tanh|wmma"
+    "sqrt|sub|tanh|wgmma|wmma"
 
 static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)
 {
@@ -90,8 +90,18 @@ static bool without_ignored(Check *check)
     return false;
 }
 
+static bool is_accident(Check *check)
+{
+    Str row, places;
+    for (const char *rows = accident_rows; !check->form.overlong && row_next(&rows, &row);)
+        if (str_equal(row_opcode(row), check->form.opcode) &&
+            modifiers_fit(&check->form, row, &places) && operands_fit(check, places, &(Misfit){0}))
+            return true;
+    return false;
+}
+
 /* Several rows may fit the modifiers; the first that also fits the operands decides. */
-static bool fits_a_row(Check *check)
+static bool is_well_formed(Check *check)
 {
     Misfit misfit = {0};
     bool modifiers_are_right = false;
@@ -103,12 +113,12 @@ static bool fits_a_row(Check *check)
             return false;
         modifiers_are_right = true;
         if (operands_fit(check, places, &misfit))
-            return true;
+            return !check->opcode->hook || check->opcode->hook(check);
     }
     if (modifiers_are_right)
         explain_misfit(check, &misfit);
     else if (!check->form.overlong && without_ignored(check))
-        return fits_a_row(check);
+        return is_well_formed(check);
     else
         explain_modifiers(check);
     return false;
@@ -127,8 +137,8 @@ InstructionVerdict instruction_check(Scope *scope, Instruction *instruction,
     check.opcode = str_starts(check.form.opcode, "%") ? NULL : opcode_find(check.form.opcode);
     if (!check.opcode)
         explain_opcode(&check);
-    else if (fits_a_row(&check) && check.opcode->hook)
-        check.opcode->hook(&check);
+    else if (!is_well_formed(&check))
+        check.verdict.tolerated = is_accident(&check);
     return check.verdict;
 }
 

@@ -9,10 +9,11 @@ static const char *size_fault(const VarDecl *decl)
     return large ? "a vector cannot be larger than 128 bits" : NULL;
 }
 
-static const char *storage_fault(const VarDecl *decl)
+/* ptxas does not look at the type of an array's elements unless the array is `laid_out`. */
+static const char *storage_fault(const VarDecl *decl, bool laid_out)
 {
-    if (decl->packed)
-        return "only an instruction can have this type; declare a .b type of its size";
+    if (decl->packed && (laid_out || !decl->array))
+        return PACKED_TYPE_FAULT;
     if (decl->type == KW_PRED && decl->lanes > 1)
         return "a predicate cannot be a vector";
     if (decl->type == KW_PRED && decl->space != KW_REG)
@@ -26,7 +27,7 @@ const char *defined_param_fault(const VarDecl *decl)
         return "a vector cannot be in .param space; pass an array of bytes";
     if (decl->role != KERNEL_PARAM && decl->align > FUNC_ALIGN_MAX)
         return "a function's parameter cannot be aligned to more than 128 bytes";
-    return storage_fault(decl);
+    return storage_fault(decl, decl->role == KERNEL_PARAM);
 }
 
 const char *param_fault(const VarDecl *decl, bool last)
@@ -44,6 +45,12 @@ const char *param_fault(const VarDecl *decl, bool last)
     return size_fault(decl);
 }
 
+static bool may_be_opaque(const VarDecl *decl)
+{
+    return decl->space == KW_GLOBAL ||
+           (decl->array && (decl->space == KW_SHARED || decl->space == KW_CONST));
+}
+
 const char *variable_fault(const VarDecl *decl, bool in_body)
 {
     bool external = decl->linkage == KW_EXTERN;
@@ -57,12 +64,14 @@ const char *variable_fault(const VarDecl *decl, bool in_body)
         return "a .common variable must be .global";
     if (decl->space == KW_PARAM && !in_body)
         return "a .param variable cannot be at module scope";
-    if (keywords[decl->type].opaque && (decl->space != KW_GLOBAL || in_body))
+    if (keywords[decl->type].opaque && (in_body || !may_be_opaque(decl)))
         return "a texture, sampler or surface must be .global, at module scope";
     if (decl->pointer || decl->aligned_late)
         return decl->pointer ? "only a kernel's parameter can have .ptr"
                              : ".align must come before the type";
     if (decl->managed && decl->space != KW_GLOBAL)
         return "a .managed variable must be .global";
-    return size_fault(decl) ? size_fault(decl) : storage_fault(decl);
+    /* Shared memory at module scope is laid out only if it is used: see check_symbols. */
+    return size_fault(decl) ? size_fault(decl)
+                            : storage_fault(decl, in_body || decl->space != KW_SHARED);
 }

@@ -1,4 +1,5 @@
 /* Instructions and their operands. Whether these suit the opcode is for the listener to judge. */
+#include "isa/verdict.h"
 #include "parse/grammar.h"
 #include "parse/statement_cache.h"
 
@@ -328,6 +329,18 @@ static void deliver(Parser *p, Instruction *instruction, bool call)
         cache_learn(p, instruction, answer.tag, call);
 }
 
+/* To ptxas, an opcode such as cp.async.wait_all is a name, and so can be a label. */
+static bool accept_dotted_label(Parser *p, const Instruction *instruction)
+{
+    if (lex_peek(&p->lex) != ':' || !is_compound_opcode(instruction->mnemonic))
+        return false;
+    lex_next(&p->lex);
+    with_help(DIAGNOSE_TOKEN(p, RULE_DUBIOUS_CODE, "this ':' makes '%.*s' a label",
+                             WORD_ARG(instruction->mnemonic)),
+              "end an instruction with ';'");
+    return true;
+}
+
 /* instruction := [guard] mnemonic operands ";" */
 void parse_instruction(Parser *p)
 {
@@ -341,6 +354,8 @@ void parse_instruction(Parser *p)
     }
     instruction.mnemonic_span = parse_mnemonic(p);
     instruction.mnemonic = buf_str(&p->mnemonic);
+    if (!guarded && accept_dotted_label(p, &instruction))
+        return;
     bool call = has_opcode(&instruction, "call");
     if (!parse_operands(p, call) || !expect_semicolon(p, "',' or ';'")) {
         recover(p);

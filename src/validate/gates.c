@@ -131,10 +131,36 @@ static bool is_outdated(Need need, Version version)
     return is_removed(need, version) || (need.deprecated && version >= need.deprecated);
 }
 
+static bool is_met(Need need, Version version)
+{
+    return need.on_target && need.since <= version;
+}
+
+/* The input already depends on a lax ptxas. A policy may not make a module depend on one. */
+static bool is_tolerated(const Validator *v, const Use *use)
+{
+    const Target *target = use_target(use, &v->result);
+    return use->kind == USE_FORM && !use->cause &&
+           !is_met(use_need(use, &v->input), v->input.version) &&
+           is_met(instruction_least_need(use->name, target), v->result.version);
+}
+
+static Finding *tolerated(const Validator *v, const Use *use, Need need)
+{
+    Finding *finding =
+        diagnose(v->setup.findings, RULE_DUBIOUS_CODE, use->place,
+                 "only older releases of ptxas take this %.*s here", STR_ARG(shown(use)));
+    if (!need.on_target)
+        return with_help(finding, "newer ones refuse it on %s", use_target(use, &v->result)->name);
+    return with_help(finding, "newer ones need PTX %u.%u", VERSION_ARG(need.since));
+}
+
 /* All forms of shfl and vote without .sync have one cause and one way out, and get one message. */
 static Finding *check_use(const Validator *v, const Use *use, bool *unsynced_reported)
 {
     Need need = use_need(use, &v->result);
+    if (!is_met(need, v->result.version) && is_tolerated(v, use))
+        return tolerated(v, use, need);
     if (!need.on_target)
         return lacks_target(v, use);
     if (need.since > v->result.version)

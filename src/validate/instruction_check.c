@@ -54,7 +54,7 @@ static InstructionVerdict judge(Validator *v, Instruction *instruction)
     InstructionVerdict verdict = instruction_check(v->scope, instruction, &v->context), other = {0};
     if (!verdict.fault && has_opcode(instruction, "call"))
         other = call_check(v, instruction);
-    if (!verdict.fault && !other.fault && instruction->guard)
+    if ((!verdict.fault || verdict.tolerated) && !other.fault && instruction->guard)
         other = check_guard(v, instruction);
     return other.fault ? other : verdict;
 }
@@ -88,6 +88,8 @@ static void report_fault(Validator *v, const Window *in, const Instruction *inst
                                    [FAULT_MODIFIERS] = RULE_INVALID_MODIFIER,
                                    [FAULT_OPERAND] = RULE_INVALID_OPERAND};
     Rule rule = is_newer_ptx(v) ? RULE_NEWER_PTX : rule_of[verdict->fault];
+    if (verdict->tolerated)
+        rule = RULE_DUBIOUS_CODE;
     Finding *finding =
         diagnose_at(in, rule, offset_of_fault(instruction, verdict), "%s", verdict->message);
     /* If it is let through, nobody knows what it needs. */
@@ -96,7 +98,10 @@ static void report_fault(Validator *v, const Window *in, const Instruction *inst
                   instruction->mnemonic_span.from);
     if (verdict->help && !is_newer_ptx(v))
         with_help(finding, "%s", verdict->help);
-    note_declaration(v, finding, verdict->operand);
+    if (verdict->tolerated)
+        with_note(finding, "some releases of ptxas let this through");
+    else
+        note_declaration(v, finding, verdict->operand);
     if (v->setup.verified)
         findings_defer(v->setup.findings, finding);
 }

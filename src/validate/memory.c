@@ -69,7 +69,7 @@ static Footprint lay_out(const NameTable *names, SymbolIds variables)
 typedef struct {
     const NameTable *names;
     const SymbolId *leads_to_shared;
-    SymbolId *visited_by;
+    SymbolId *visited_by, *reached_from;
     SymbolIds stack, found;
     size_t steps;
 } SharedWalk;
@@ -88,6 +88,7 @@ static void find_shared(Scope *scope, SharedWalk *walk, SymbolId kernel)
                 walk->visited_by[edge->to] == kernel)
                 continue;
             walk->visited_by[edge->to] = kernel;
+            walk->reached_from[edge->to] = user;
             if (symbol_in_space(symbol, KW_SHARED))
                 PUSH(scope, walk->found) = edge->to;
             else if (!symbol_is(symbol, OPERAND_KERNEL))
@@ -102,10 +103,32 @@ static int by_id(const void *first, const void *second)
     return compare_numbers(*a, *b);
 }
 
+/* Where the bodies of several .funcs declare one name, ptxas 13.2 makes room only for the first. */
+static void drop_namesakes(Scope *scope, SharedWalk *walk)
+{
+    const NameTable *names = walk->names;
+    Map owner_of_name = MAP(scope_child(scope), SymbolId);
+    size_t kept = 0;
+    EACH (const SymbolId, id, walk->found) {
+        const Symbol *variable = symbol_at(names, *id);
+        SymbolId owner = walk->reached_from[*id];
+        if (variable->is_local && symbol_is(symbol_at(names, owner), OPERAND_FUNCTION)) {
+            SymbolId *first = map_add(&owner_of_name, digest_of(str_of(variable->name)), NULL);
+            if (*first && *first != owner)
+                continue;
+            *first = owner;
+        }
+        walk->found.at[kept++] = *id;
+    }
+    walk->found.len = kept;
+    release(owner_of_name.scope);
+}
+
 static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)
 {
     const NameTable *names = v->setup.names;
-    SharedWalk walk = {names, mark_users(scope, names, variables), marks_new(scope, names)};
+    SharedWalk walk = {names, mark_users(scope, names, variables), marks_new(scope, names),
+                       marks_new(scope, names)};
     EACH (KernelRecord, kernel, v->kernels) {
         if (walk.steps >= STEPS_MAX)
             return;
@@ -116,6 +139,8 @@ static void measure_kernels(Scope *scope, Validator *v, SymbolIds variables)
         Footprint footprint = lay_out(names, walk.found);
         kernel->shared = footprint.bytes;
         kernel->largest_shared = footprint.largest;
+        drop_namesakes(scope, &walk);
+        kernel->least_shared = lay_out(names, walk.found).bytes;
     }
 }
 
@@ -143,6 +168,12 @@ static uint64_t static_shared_limit(const Target *arch)
     return arch->suffix == 'a' ? (uint64_t)(arch->chip.shared_kib - 1) * KIB : STATIC_SHARED_MAX;
 }
 
+/* ptxas compares only the low 32 bits of the sum, as a signed number. */
+static bool is_overlooked(const KernelRecord *kernel, const Target *arch)
+{
+    return (int32_t)(uint32_t)kernel->least_shared <= (int64_t)static_shared_limit(arch);
+}
+
 const KernelRecord *shared_overflow(const Validator *v, const Target *arch)
 {
     EACH (const KernelRecord, kernel, v->kernels)
@@ -164,10 +195,13 @@ static void check_static_shared(const Validator *v, const KernelRecord *kernel)
         if (kernel->shared <= static_shared_limit(*arch))
             continue;
         Place place = in_kernel(v, kernel, symbol_place(v, kernel->largest_shared));
+        bool overlooked = is_overlooked(kernel, *arch) && !fitted_input_target(v, kernel);
         Finding *finding =
-            diagnose(v->setup.findings, RULE_MEMORY_LIMIT, place,
+            diagnose(v->setup.findings, overlooked ? RULE_DUBIOUS_CODE : RULE_MEMORY_LIMIT, place,
                      "%" PRIu64 " bytes of static shared memory, and %s allows %" PRIu64,
                      kernel->shared, (*arch)->name, static_shared_limit(*arch));
+        if (overlooked)
+            with_note(finding, "ptxas may miscount this, and let the variables overlap");
         if (fitted_input_target(v, kernel))
             with_cause(finding, target_cause_of(v, kernel));
         with_help(

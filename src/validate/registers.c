@@ -12,14 +12,51 @@ enum {
     POOL_MAX = SM_REGISTERS / WARPGROUP,
 };
 
+static bool has_label_after(const Locals *locals, uint64_t offset)
+{
+    for (size_t i = locals->stack.len; i-- > 0 && locals->stack.at[i].declaration.offset > offset;)
+        if (locals->stack.at[i].declaration.type == &label_type)
+            return true;
+    return false;
+}
+
+/* Whether the last branch jumps over this point, and no branch leads to the labels since. */
+static bool may_be_dead(const Locals *locals)
+{
+    const ForwardUse *last =
+        locals->forward.len ? &locals->forward.at[locals->forward.len - 1] : NULL;
+    if (!last || last->resolved || !has_label_after(locals, last->offset))
+        return false;
+    EACH (const ForwardUse, use, locals->forward) {
+        Name name = name_from(str_of(locals_spelling(locals, use->spelling)));
+        const Declaration *label = use->resolved ? locals_find(locals, &name) : NULL;
+        if (label && label->offset > last->offset)
+            return false;
+    }
+    return true;
+}
+
+static void note_lowering(Validator *v, const Window *in, uint64_t at, unsigned count)
+{
+    const size_t *most = &v->body.facts[FACT_LOWERS_MOST];
+    if (!*most || count > v->facts.at[*most - 1].value) {
+        note_fact(v, in, at, FACT_LOWERS_MOST, count, NULL);
+        v->facts.at[*most - 1].may_be_dead = may_be_dead(&v->setup.names->locals);
+    }
+    note_fact(v, in, at, FACT_LOWERS_LEAST, count, NULL);
+}
+
 void validate_setmaxnreg(Validator *v, const Window *in, const Instruction *instruction)
 {
     unsigned count = (unsigned)instruction->operands[0].value;
     uint64_t at = instruction->mnemonic_span.from;
-    bool lowers = instruction_matches("setmaxnreg dec", instruction->mnemonic);
     symbol_at(v->setup.names, current_function(v))->sets_registers = true;
-    note_fact(v, in, at, lowers ? FACT_LOWERS_MOST : FACT_RAISES_MOST, count, NULL);
-    note_fact(v, in, at, lowers ? FACT_LOWERS_LEAST : FACT_RAISES_LEAST, count, NULL);
+    if (instruction_matches("setmaxnreg dec", instruction->mnemonic)) {
+        note_lowering(v, in, at, count);
+    } else {
+        note_fact(v, in, at, FACT_RAISES_MOST, count, NULL);
+        note_fact(v, in, at, FACT_RAISES_LEAST, count, NULL);
+    }
 }
 
 /* The facts that one kernel reaches; each may be NULL. */
@@ -120,6 +157,12 @@ static bool lowers_above_cap(RegisterFacts facts, unsigned cap)
     return cap < REGISTERS_MAX && lowered > cap && lowered > value_of(facts.raises_most);
 }
 
+/* ptxas does not look at code that cannot be reached. A policy gets no benefit of that doubt. */
+static Rule rule_for_lowering(const KernelRecord *kernel, const Fact *lowers)
+{
+    return lowers->may_be_dead && !cause_of(kernel) ? RULE_DUBIOUS_CODE : RULE_INVALID_VALUE;
+}
+
 static void check_setmaxnreg(const Validator *v, const KernelRecord *kernel, RegisterFacts facts)
 {
     const Fact *lowers = facts.lowers_most, *raises = facts.raises_most,
@@ -134,7 +177,7 @@ static void check_setmaxnreg(const Validator *v, const KernelRecord *kernel, Reg
         DIAGNOSE_CAP(v, kernel, RULE_SETMAXNREG_DROPPED, first,
                      "ptxas will drop setmaxnreg, since the kernel has no register cap");
     else if (lowers_above_cap(facts, cap))
-        with_help(DIAGNOSE_CAP(v, kernel, RULE_INVALID_VALUE, lowers,
+        with_help(DIAGNOSE_CAP(v, kernel, rule_for_lowering(kernel, lowers), lowers,
                                "setmaxnreg.dec to %u registers, but the kernel is capped at %u",
                                lowers->value, cap),
                   "raise the cap to at least %u", lowers->value);

@@ -17,7 +17,8 @@ static bool may_be_blamed(const Symbol *symbol)
 {
     const VarDecl *decl = &symbol->declaration.type->decl;
     bool limited = decl->space == KW_CONST || decl->space == KW_SHARED;
-    return !symbol->defined || (limited && (!decl->count || decl_size(decl) >= LARGE_VARIABLE));
+    return !symbol->defined || decl->packed ||
+           (limited && (!decl->count || decl_size(decl) >= LARGE_VARIABLE));
 }
 
 void validate_declared(Validator *v, const Window *in, uint64_t at, SymbolId id)
@@ -127,12 +128,23 @@ static void point_to_late_declarations(const Validator *v)
     }
 }
 
+/* The parser lets such an array pass, since ptxas fails only on one that is used. */
+static void check_element_type(const Validator *v, SymbolId id)
+{
+    const Symbol *symbol = symbol_at(v->setup.names, id);
+    const VarDecl *decl = symbol_in_space(symbol, KW_SHARED);
+    if (decl && decl->packed && decl->array && !symbol->is_local)
+        diagnose(v->setup.findings, symbol->last_use ? RULE_INVALID_DECLARATION : RULE_DUBIOUS_CODE,
+                 symbol_place(v, id), PACKED_TYPE_FAULT);
+}
+
 void check_symbols(const Validator *v)
 {
     const NameTable *names = v->setup.names;
     point_to_late_declarations(v);
     for (SymbolId id = 1; v->places.len && !v->fragment && id <= symbol_count(names); id++) {
         const Symbol *symbol = symbol_at(names, id);
+        check_element_type(v, id);
         if (symbol->defined || !symbol->declaration.type || is_optix_call(str_of(symbol->name)))
             continue;
         if (symbol->linkage != KW_EXTERN)

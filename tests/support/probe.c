@@ -43,6 +43,7 @@ static Answer judge(void *context, const Window *in, Instruction *instruction)
         instruction_check(reading->scope, instruction, &(CheckContext){version_latest(), 64});
     probe->fault = verdict.message;
     probe->help = verdict.help;
+    probe->tolerated = verdict.tolerated;
     if (verdict.operand) {
         probe->fault_at = (size_t)verdict.operand->span.from - reading->offset;
     } else if (verdict.fault) {
@@ -80,7 +81,9 @@ Reply reply_for(Need need, Version version)
 
 Reply probe_reply(const Probe *probe, const Target *target, Version version)
 {
-    return probe->fault ? REFUSED : reply_for(instruction_need(probe->form, target), version);
+    if (probe->fault)
+        return probe->tolerated ? WARNED : REFUSED;
+    return reply_for(instruction_need(probe->form, target), version);
 }
 
 /* Such a probe needs a module with texmode_independent, in which most others are wrong. */

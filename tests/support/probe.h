@@ -15,6 +15,7 @@ typedef struct {
     Str form;          /* empty if there is a fault */
     const char *fault; /* the message; NULL if it is well formed */
     const char *help;
+    bool tolerated;  /* the fault is only a warning */
     size_t fault_at; /* in `text`: the start of the operand or modifier at fault */
 } Probe;
 

@@ -2,18 +2,21 @@
 #include "support/support.h"
 
 #include "io/file.h"
-#include "isa/opcode_table.h"
+#include "isa/signature.h"
 #include "support/probe.h"
+
+#define GATES "tests/probes.txt"
+#define ACCIDENTS "tests/data/accidents.txt"
 
 static const char *const reply_names[] = {"accepts", "warns about", "refuses"};
 
 typedef VEC(Probe) Probes;
 
 /* Leaves out those whose gate only a ptxas newer than `newest` has right. */
-static Probes load_probes(Scope *scope, Version newest)
+static Probes load_probes(Scope *scope, const char *path, Version newest)
 {
     Probes probes = {0};
-    for (Str lines = file_read(scope, "tests/probes.txt", 1 << 20); lines.len;) {
+    for (Str lines = file_read(scope, path, 1 << 20); lines.len;) {
         Str rest = str_cut(&lines, '\n');
         const char *text = copy_str(scope, str_trim(str_cut(&rest, '#')));
         if (!*text || version_parse(str_trim(rest)) > newest)
@@ -101,7 +104,7 @@ TEST(ptxas_agrees_on_both_sides_of_each_gate)
 {
     Trial blank = trial_open(scope);
     Version newest = blank.newest;
-    Probes probes = load_probes(scope, newest), within = {0};
+    Probes probes = load_probes(scope, GATES, newest), within = {0};
     EACH (const Probe, probe, probes)
         if (is_within(probe, newest))
             PUSH(scope, within) = *probe;
@@ -157,7 +160,7 @@ static bool has_probe(Probes probes, const Opcode *opcode, const Gate *gate)
 
 TEST(every_gate_has_a_probe)
 {
-    Probes probes = load_probes(scope, version_latest());
+    Probes probes = load_probes(scope, GATES, version_latest());
     size_t gates = 0, unproven = 0;
     for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++) {
         for (const Gate *gate = opcode->gates; gate->kind != GATE_END; gate++) {
@@ -172,7 +175,7 @@ TEST(every_gate_has_a_probe)
 /* A mistyped probe, refused everywhere, would agree with any gate that refuses it too. */
 TEST(every_probe_is_known_and_exists_somewhere)
 {
-    Probes probes = load_probes(scope, version_latest());
+    Probes probes = load_probes(scope, GATES, version_latest());
     size_t lacking = 0;
     EACH (const Probe, probe, probes) {
         if (!probe->fault && is_within(probe, version_latest()))
@@ -183,12 +186,49 @@ TEST(every_probe_is_known_and_exists_somewhere)
     assert_int_equal(lacking, 0);
 }
 
+static bool has_sample(Probes probes, Str row)
+{
+    EACH (const Probe, probe, probes) {
+        Str rest = str_of(probe->text), places;
+        Form form;
+        form_split(&form, str_cut(&rest, ' '));
+        if (str_equal(form.opcode, row_opcode(row)) && modifiers_fit(&form, row, &places))
+            return true;
+    }
+    print_error("there is no sample of: %.*s\n", STR_ARG(row));
+    return false;
+}
+
+TEST(every_accident_is_tolerated_and_has_a_sample)
+{
+    Probes probes = load_probes(scope, ACCIDENTS, version_latest());
+    EACH (const Probe, probe, probes)
+        assert_string_equal(probe->tolerated ? "" : probe->text, "");
+    Str row;
+    for (const char *rest = accident_rows; row_next(&rest, &row);)
+        assert_true(has_sample(probes, row));
+}
+
+TEST(ptxas_takes_each_accident)
+{
+    Trial trial = trial_open(scope);
+    Probes probes = load_probes(scope, ACCIDENTS, trial.newest);
+    EACH (const Probe, probe, probes)
+        PUSH(scope, trial.questions) = (Question){probe, ACCEPTED};
+    assert_true(trial_aim(&trial, target_find(STR("sm_100a"))));
+    trial_run(&trial);
+    EACH (const Question, question, trial.questions)
+        assert_string_equal(question->reply == REFUSED ? question->probe->text : "", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_probe_is_known_and_exists_somewhere),
         cmocka_unit_test(every_gate_has_a_probe),
         cmocka_unit_test(ptxas_agrees_on_both_sides_of_each_gate),
+        cmocka_unit_test(every_accident_is_tolerated_and_has_a_sample),
+        cmocka_unit_test(ptxas_takes_each_accident),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

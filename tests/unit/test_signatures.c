@@ -76,7 +76,7 @@ static Row sample_row(const Trial *trial, const Opcode *opcode, Str text, Sample
 
 static bool is_false_error(const Question *question)
 {
-    return question->probe->fault && question->reply != REFUSED;
+    return question->probe->fault && !question->probe->tolerated && question->reply != REFUSED;
 }
 
 /* After some fatal errors ptxas names too late a line, and so seems to take the probes between. */
