@@ -169,6 +169,8 @@ Place symbol_place(const Validator *v, SymbolId id);
 void check_symbols(const Validator *v);
 /* call_check.c: a verdict on the operands of a call. */
 InstructionVerdict call_check(const Validator *v, const Instruction *instruction);
+/* The functions that kernels use, against what the ABI can pass. */
+void check_abi(const Validator *v);
 /* instruction_check.c */
 void validate_tagged(Validator *v, const Event *event);
 /* facts.c */

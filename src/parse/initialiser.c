@@ -46,12 +46,23 @@ typedef struct {
     bool masked, generic, has_offset;
 } AddressUse;
 
+/* One with a linkage may have been declared before, as .extern. An offset may be another file's. */
+static bool is_in_same_list(const Initialiser *init, const Declaration *target)
+{
+    const Parser *p = init->parser;
+    return !in_body(p) && p->item.several && !init->decl.linkage &&
+           target->type->kind == OPERAND_VARIABLE && target->line >= p->item.line &&
+           target->offset > p->item.after && target->offset < p->lex.span.from;
+}
+
 static const char *address_fault(const Initialiser *init, const Declaration *target, AddressUse use)
 {
     Keyword type = init->decl.type, space = target->type->decl.space;
     bool function = type_is_function(target->type);
     if (target->symbol == init->variable)
         return "a variable cannot hold its own address";
+    if (is_in_same_list(init, target))
+        return "a variable of the same list has no address yet; declare it apart, before this";
     if (!function && space != KW_GLOBAL && space != KW_CONST && space != KW_TEX)
         return "only a function, or a .global or .const variable, has an address that is known "
                "here";

@@ -2,6 +2,8 @@
 #include "validate/state.h"
 
 enum { CALLEES_COMPARED = 256 };
+/* Before this version, a module could do without the ABI in ways that are not looked for. */
+enum { ABI_BY_DEFAULT = 30 };
 
 /* call := [results ","] callee ["," arguments] ["," prototype] */
 typedef struct {
@@ -173,4 +175,62 @@ InstructionVerdict call_check(const Validator *v, const Instruction *instruction
         return fault(call.prototype, "a direct call takes nothing after its arguments",
                      "put the arguments in parentheses, and leave out any prototype");
     return check_against(v, call, declaration_of(v, call.callee));
+}
+
+/* The first parameter or result that the ABI has no place for; or NULL. */
+static const VarDecl *narrow_param(const Prototype *prototype)
+{
+    for (size_t i = 0; i < prototype->count; i++) {
+        const VarDecl *decl = &prototype->params[i]->decl;
+        bool small = decl->type == KW_PRED || (type_is_integer(decl->type) && decl_size(decl) < 4);
+        if (small && !decl->array && decl->lanes == 1)
+            return decl;
+    }
+    return NULL;
+}
+
+/* A table that holds its address may be one that ptxas drops. */
+static bool is_used_by_code(const NameTable *names, const Symbol *function)
+{
+    return function->last_use &&
+           !symbol_is(symbol_at(names, names->edges.at[function->last_use - 1].from),
+                      OPERAND_VARIABLE);
+}
+
+/* There are none if any function has several results, since ptxas then turns the ABI off. */
+static SymbolIds narrow_functions(Scope *scope, const NameTable *names)
+{
+    SymbolIds narrow = {0};
+    for (SymbolId id = 1; id <= symbol_count(names); id++) {
+        const Symbol *symbol = symbol_at(names, id);
+        if (!symbol_is(symbol, OPERAND_FUNCTION))
+            continue;
+        if (symbol->declaration.type->prototype.results > 1)
+            return (SymbolIds){0};
+        if (is_used_by_code(names, symbol) && narrow_param(&symbol->declaration.type->prototype))
+            PUSH(scope, narrow) = id;
+    }
+    return narrow;
+}
+
+void check_abi(const Validator *v)
+{
+    const NameTable *names = v->setup.names;
+    if (!v->kernels.len || v->context.version < ABI_BY_DEFAULT)
+        return;
+    SymbolIds narrow = narrow_functions(v->scope, names);
+    if (!narrow.len)
+        return;
+    const SymbolId *reached = mark_users(v->scope, names, narrow);
+    EACH (const KernelRecord, kernel, v->kernels) {
+        SymbolId id = reached[kernel->symbol];
+        if (!id)
+            continue;
+        const Symbol *function = symbol_at(names, id);
+        Keyword type = narrow_param(&function->declaration.type->prototype)->type;
+        with_help(diagnose(v->setup.findings, RULE_INVALID_DECLARATION, symbol_place(v, id),
+                           "'%.60s' takes or returns a %s, which the ABI cannot pass",
+                           function->name, keyword_name(type)),
+                  "widen it to 32 bits, here and in the calls");
+    }
 }

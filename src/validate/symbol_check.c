@@ -142,6 +142,7 @@ void check_symbols(const Validator *v)
 {
     const NameTable *names = v->setup.names;
     point_to_late_declarations(v);
+    check_abi(v);
     for (SymbolId id = 1; v->places.len && !v->fragment && id <= symbol_count(names); id++) {
         const Symbol *symbol = symbol_at(names, id);
         check_element_type(v, id);
