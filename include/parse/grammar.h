@@ -92,7 +92,7 @@ static inline void emit_feature(Parser *p, const Feature *feature)
 /* ptxas asks nothing of an array of these types, or of a prototype's parameter. */
 static inline bool is_gated_as_scalar(Keyword type)
 {
-    return type == KW_B128 || type == KW_SAMPLERREF;
+    return type == KW_B128 || keywords[type].opaque;
 }
 
 /* The one name that is a number. */

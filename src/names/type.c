@@ -107,7 +107,7 @@ bool argument_fits(const VarDecl *actual, const VarDecl *formal)
     bool any_size = formal->array && !formal->count;
     return actual->array == formal->array && actual->align == formal->align &&
            (any_size || decl_size(actual) == decl_size(formal)) &&
-           types_mix(actual->type, formal->type);
+           (actual->lanes > 1 || types_mix(actual->type, formal->type));
 }
 
 void decl_put(Buf *out, const VarDecl *decl)

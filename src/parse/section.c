@@ -237,6 +237,8 @@ bool parse_section(Parser *p)
         lex_next(lex);
         return false;
     }
+    if (*window_at(&lex->in, lex->span.to) == ':')
+        lex_extend_opcode(lex); /* a name such as .a::b */
     emit_word(p, EVENT_SECTION);
     /* .loc takes the names of inlined functions from .debug_str. */
     p->item.describes_code =

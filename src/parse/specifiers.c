@@ -125,7 +125,7 @@ static bool note_gate(Parser *p, Specifiers *spelt, uint64_t start)
 {
     const Keyword keyword = p->lex.keyword;
     const Feature *feature = &keywords[keyword].feature;
-    if (is_gated_as_scalar(keyword))
+    if (is_gated_as_scalar(keyword) || (keyword == KW_F16X2 && spelt->decl.lanes > 1))
         return true;
     emit_feature(p, feature);
     if (keyword == KW_NONE || keyword == KW_ATTRIBUTE ||
