@@ -33,6 +33,8 @@ typedef struct {
     const char *cause; /* the policy rule that set it; NULL in the input */
 } Directive;
 
+typedef VEC(Directive) Directives;
+
 typedef struct {
     bool entry, defined;
     Keyword linkage;
@@ -42,7 +44,7 @@ typedef struct {
     Span name_span;
     uint64_t prototype_end; /* of the part of the header that a declaration repeats */
     uint64_t brace;         /* the offset of the body's "{" */
-    VEC(Directive) directives;
+    Directives directives;
 } Function;
 
 Tuning function_tuning(const Function *function);

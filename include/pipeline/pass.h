@@ -4,6 +4,7 @@
 
 #include "parse/parser.h"
 #include "pipeline/job.h"
+#include "pipeline/precedent.h"
 #include "validate/validator.h"
 
 /* What has to be known of a module before its first byte is written. */
@@ -24,7 +25,7 @@ typedef struct {
 
 /* The kernel whose header or body is being read. */
 typedef struct {
-    Function header; /* as it is written */
+    KernelEdit edit;
     Tuning before, after;
     Strings added_pragmas;
 } CurrentKernel;
@@ -39,6 +40,7 @@ typedef struct {
     Matcher *matcher;         /* NULL until there is a header */
     const char *first_kernel; /* to be given a target */
     CurrentKernel kernel;
+    Precedents precedents;
 } Pass;
 
 /* One text that a pass reads: the module, or an item that is injected into it. */

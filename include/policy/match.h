@@ -15,8 +15,9 @@ typedef struct {
     RuleSet allow;
     Budget budget;
     KernelLaunch launch;
+    /* These two come last, since the others follow from them. */
     const PolicyRule *untried; /* one that might have matched, had the symbol been readable */
-    Numbers rules;             /* those that matched, in order; last, since its memory is reused */
+    Numbers rules;             /* those that matched, in order */
 } Wanted;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
 Matcher *matcher_new(Scope *scope, const Policy *policy, const char *path, const Target *target);
 /* `has` is what the kernel has without the policy. The result holds until the next call. */
 Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has);
+/* Its two steps. After the first, only `rules` and `untried` are set. */
+const Wanted *matcher_find(Matcher *matcher, const char *symbol);
+Wanted *matcher_apply(Matcher *matcher, const Tuning *has);
 /* Call it, with the kernel's place, if `wanted->untried` is set. */
 void wanted_report_untried(const Wanted *wanted, Findings *findings, Place place);
 

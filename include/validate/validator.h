@@ -23,6 +23,7 @@ typedef struct {
     const Tuning *before;      /* without the policy */
     const char *target_cause;  /* the rule that gives this kernel a target, or NULL */
     const char *const *causes; /* the rule that set or removed each directive; may be NULL */
+    bool is_sound; /* another kernel had the same directives, and they gave no finding */
 } CheckedHeader;
 
 Validator *validator_new(Scope *scope, const ValidatorSetup *setup);

@@ -58,16 +58,40 @@ const Type *type_of_special(TypeTable *table, Str name, const VarDecl *decl)
     return type;
 }
 
+/* A prototype with few parameters and no directives fits in a key as it is. */
+static bool pack_prototype(OperandKind kind, const Prototype *prototype, Digest *key)
+{
+    enum { PACKED_MAX = 6, NOT_TEXT = 0x80 };
+    uint64_t halves[2] = {0, NOT_TEXT | prototype->count | prototype->results << 3 | (uint64_t)kind << 8};
+    bool fits = prototype->count <= PACKED_MAX;
+    for (size_t i = 0; i < COUNT(prototype->directives); i++)
+        fits &= !prototype->directives[i].keyword;
+    for (size_t i = 0; fits && i < prototype->count; i++) {
+        fits = prototype->params[i]->number <= UINT16_MAX;
+        halves[i / 4] |= (uint64_t)prototype->params[i]->number << (48 - i % 4 * 16);
+    }
+    *key = digest_of_numbers(halves[0], halves[1]);
+    return fits;
+}
+
+static Digest hash_prototype(Buf *scratch, OperandKind kind, const Prototype *prototype, Str params)
+{
+    const uint32_t counts[] = {kind, (uint32_t)prototype->results};
+    scratch->len = 0;
+    buf_add(scratch, (Str){(const char *)counts, sizeof counts});
+    buf_add(scratch, (Str){(const char *)prototype->directives, sizeof prototype->directives});
+    buf_add(scratch, params);
+    return digest_of(buf_str(scratch));
+}
+
 const Type *type_of_function(TypeTable *table, OperandKind kind, const Prototype *prototype)
 {
     Str params = {(const char *)prototype->params, prototype->count * sizeof(const Type *)};
-    const uint32_t counts[] = {kind, (uint32_t)prototype->results};
-    table->key.len = 0;
-    buf_add(&table->key, (Str){(const char *)counts, sizeof counts});
-    buf_add(&table->key, (Str){(const char *)prototype->directives, sizeof prototype->directives});
-    buf_add(&table->key, params);
+    Digest key;
+    if (!pack_prototype(kind, prototype, &key))
+        key = hash_prototype(&table->key, kind, prototype, params);
     bool added;
-    Type *type = intern(table, digest_of(buf_str(&table->key)), kind, &added);
+    Type *type = intern(table, key, kind, &added);
     if (added) {
         type->prototype = *prototype;
         type->prototype.params = (const Type *const *)copy_str(table->types.scope, params);

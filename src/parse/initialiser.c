@@ -168,6 +168,21 @@ static bool parse_scalar(const Initialiser *init)
                                     : check_constant(init, at, constant);
 }
 
+/* Takes a short decimal and its comma, if they are next and surely in the window. */
+static bool accept_listed_decimal(Lexer *lex)
+{
+    const Window *w = &lex->in;
+    uint64_t value;
+    if (!lex_skip_space(lex) || !lex_accept_decimal(lex, &value))
+        return false;
+    bool listed = w->text[w->pos] == ',' && w->pos < w->limit;
+    if (listed)
+        lex_take(lex, ',', 1);
+    else
+        lex_back(lex);
+    return listed;
+}
+
 /* Passes over up to `room` plain integers, each with its comma, and returns how many. */
 static uint64_t skip_integers(const Initialiser *init, uint64_t room)
 {
@@ -179,6 +194,9 @@ static uint64_t skip_integers(const Initialiser *init, uint64_t room)
     /* Each takes two bytes or more. */
     size_t len = min_size(w->limit - w->pos, 2 * min_size(room, UINT32_MAX));
     w->pos += w->scan->skip_decimals(w->text + w->pos, len, false, &count);
+    /* The scanner takes only whole blocks. */
+    for (size_t i = 0; i < SCAN_BLOCK / 2 && count < room && accept_listed_decimal(&init->parser->lex); i++)
+        count++;
     return count;
 }
 

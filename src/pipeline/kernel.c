@@ -1,7 +1,6 @@
 /* One kernel in a pass: what the policy wants of it, the edits, and the checks on the result. */
 #include "pipeline/pass.h"
 
-#include "rewrite/kernel_edit.h"
 #include "validate/tuning.h"
 
 static Digest pragma_key(const Window *in, Str text)
@@ -86,40 +85,49 @@ static void choose_pragmas(Pass *pass, const Event *event, const Wanted *wanted,
         add_pragma(pass, event->in, event->function, *text);
 }
 
-static void check_result(Pass *pass, const Event *event, const Wanted *wanted)
+/* `is_sound`: its directives are known to give no finding. */
+static void check_kernel(const Reader *reader, const Event *event, Decision decision, bool is_sound)
 {
-    const CurrentKernel *kernel = &pass->kernel;
-    check_loosened(event->in, event->function, &kernel->before, &kernel->after, wanted->causes);
+    const Pass *pass = reader->pass;
+    const Wanted *wanted = decision.wanted;
+    if (pass->job->setup->lint_input && !reader->splice) {
+        validate_function(pass->validator, event->in,
+                          (CheckedHeader){event->function, decision.before, decision.before, .is_sound = is_sound});
+        return;
+    }
+    if (!is_sound)
+        check_loosened(event->in, event->function, decision.before, decision.after, wanted->causes);
     validate_function(pass->validator, event->in,
-                      (CheckedHeader){&kernel->header, &kernel->after, &kernel->before,
-                                      wanted->target ? wanted->target_cause : NULL,
-                                      wanted->causes});
-    EACH (const char *, text, kernel->added_pragmas)
+                      (CheckedHeader){&pass->kernel.edit.header, decision.after, decision.before,
+                                      wanted->target ? wanted->target_cause : NULL, wanted->causes,
+                                      is_sound});
+    EACH (const char *, text, pass->kernel.added_pragmas)
         validate_pragma(pass->validator, event->in, event->span.from,
                         (PragmaUse){str_of(*text), pragma_home(*text)}, wanted->causes[KW_PRAGMA]);
 }
 
-static void tell_observer(const Pass *pass, const Event *event, const Wanted *wanted)
+static void tell_observer(const Pass *pass, const Event *event, Decision decision)
 {
     const Observer *observer = &pass->job->observer;
     const Function *function = event->function;
+    const Wanted *wanted = decision.wanted;
     bool own_target = wanted->target && !pass->job->submodule;
     observer->kernel(observer->context,
                      &(Kernel){function->name, window_place(event->in, event->span.from),
-                               &pass->kernel.before, &pass->kernel.after, wanted,
+                               decision.before, decision.after, wanted,
                                own_target ? wanted->target : pass->result.outcome.result.target,
                                function->symbol});
 }
 
-void pass_kernel(Reader *reader, const Event *event)
+/* For the rules that the matcher has just found. */
+static Decision decide(Reader *reader, const Event *event)
 {
     Pass *pass = reader->pass;
     CurrentKernel *kernel = &pass->kernel;
     const Function *function = event->function;
     const InheritedAttrs *inherited = inherited_by(reader, function);
     kernel->before = inherited ? inherited->tuning : function_tuning(function);
-    Wanted *wanted = matcher_run(pass->matcher, function->name, &kernel->before);
-    pass->result.outcome.kernels++;
+    Wanted *wanted = matcher_apply(pass->matcher, &kernel->before);
     event->in->subject = (Subject){function->name, wanted->allow};
     if (wanted->untried)
         wanted_report_untried(wanted, event->in->findings,
@@ -129,15 +137,56 @@ void pass_kernel(Reader *reader, const Event *event)
     if (inherited)
         inherit(wanted, inherited);
     choose_pragmas(pass, event, wanted, inherited);
-    rewrite_kernel(pass->scope, &reader->editor, function, wanted, kernel->added_pragmas,
-                   &kernel->header);
-    kernel->after = function_tuning(&kernel->header);
+    rewrite_kernel(&reader->editor, function, wanted, kernel->added_pragmas, &kernel->edit);
+    kernel->after = function_tuning(&kernel->edit.header);
+    Decision decision = {wanted, &kernel->before, &kernel->after};
+    check_kernel(reader, event, decision, false);
+    return decision;
+}
 
-    if (pass->job->setup->lint_input && !reader->splice)
-        validate_function(pass->validator, event->in,
-                          (CheckedHeader){function, &kernel->before, &kernel->before});
-    else
-        check_result(pass, event, wanted);
+static size_t finding_count(const Findings *findings)
+{
+    return findings->errors + findings->warnings;
+}
+
+static Decision set_precedent(Reader *reader, const Event *event, Digest key)
+{
+    Pass *pass = reader->pass;
+    const KernelEdit *edit = &pass->kernel.edit;
+    size_t findings = finding_count(event->in->findings);
+    Decision decision = decide(reader, event);
+    bool was_told = finding_count(event->in->findings) > findings || (reader->editor.listen && edit->lines.len);
+    if (!was_told && !edit->revised && !decision.wanted->pragmas.len)
+        precedent_keep(&pass->precedents, key, event->function, decision, edit);
+    return decision;
+}
+
+static Decision follow_precedent(Reader *reader, const Event *event, const Precedent *precedent)
+{
+    CurrentKernel *kernel = &reader->pass->kernel;
+    event->in->subject = (Subject){event->function->name, precedent->decision.wanted->allow};
+    kernel->added_pragmas.len = 0;
+    rewrite_kernel_alike(&reader->editor, event->function, precedent->lines, precedent->added, &kernel->edit);
+    check_kernel(reader, event, precedent->decision, true);
+    return precedent->decision;
+}
+
+static Decision settle(Reader *reader, const Event *event)
+{
+    Pass *pass = reader->pass;
+    const Wanted *matched = matcher_find(pass->matcher, event->function->name);
+    Digest key;
+    if (reader->splice || pass->job->setup->uncached || !precedent_key(event->function, matched, &key))
+        return decide(reader, event);
+    const Precedent *precedent = map_find(&pass->precedents.known, key);
+    return precedent ? follow_precedent(reader, event, precedent) : set_precedent(reader, event, key);
+}
+
+void pass_kernel(Reader *reader, const Event *event)
+{
+    Pass *pass = reader->pass;
+    pass->result.outcome.kernels++;
+    Decision decision = settle(reader, event);
     if (pass->job->observer.kernel)
-        tell_observer(pass, event, wanted);
+        tell_observer(pass, event, decision);
 }

@@ -105,6 +105,7 @@ static void on_function(Reader *reader, const Event *event)
 
 static void on_target(Reader *reader, const Event *event)
 {
+    map_clear(&reader->pass->precedents.known); /* they were judged for another target */
     rewrite_header(&reader->editor, event->header, &reader->pass->result.outcome.result);
     validate_event(reader->pass->validator, event);
 }
@@ -256,6 +257,8 @@ PassResult pass_run(Scope *scope, const Job *job, Plan *plan, bool writes)
     const Setup *setup = job->setup;
     Findings *findings = findings_new(scope, &setup->policy->lint);
     Pass pass = {scope_child(scope), job, plan, {{.findings = findings}}, names_new(scope)};
+    pass.kernel.edit.lines.scope = pass.scope;
+    pass.precedents = PRECEDENTS(pass.scope);
     pass.validator = validator_new(
         pass.scope, &(ValidatorSetup){findings, pass.names, job->source->name, setup->archs,
                                       setup->verified, seeks_lowest_target(job)});

@@ -174,20 +174,31 @@ static void apply_rules(Wanted *wanted, const Policy *policy, const Tuning *has)
         apply_fallbacks(wanted, policy, has);
 }
 
-Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
+const Wanted *matcher_find(Matcher *matcher, const char *symbol)
 {
-    const Policy *policy = matcher->usage.policy;
     Wanted *wanted = &matcher->wanted;
-    memset(wanted, 0, offsetof(Wanted, rules));
-    wanted->target = policy->target;
-    wanted->target_cause = policy->target_cause;
     wanted->rules.len = 0;
     name_set(matcher->name, symbol);
     find_rules(matcher, &wanted->rules);
-    if (matcher->name->unreadable)
-        wanted->untried = find_untried(matcher, wanted->rules);
+    wanted->untried = matcher->name->unreadable ? find_untried(matcher, wanted->rules) : NULL;
     if (matcher->usage.unmatched)
         usage_keep_names(&matcher->usage, (Str){symbol, matcher->name->symbol_len + 1});
+    return wanted;
+}
+
+Wanted *matcher_apply(Matcher *matcher, const Tuning *has)
+{
+    const Policy *policy = matcher->usage.policy;
+    Wanted *wanted = &matcher->wanted;
+    memset(wanted, 0, offsetof(Wanted, untried));
+    wanted->target = policy->target;
+    wanted->target_cause = policy->target_cause;
     apply_rules(wanted, policy, has);
     return wanted;
+}
+
+Wanted *matcher_run(Matcher *matcher, const char *symbol, const Tuning *has)
+{
+    matcher_find(matcher, symbol);
+    return matcher_apply(matcher, has);
 }

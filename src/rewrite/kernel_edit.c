@@ -63,9 +63,13 @@ static void set_operands(Editor *editor, Directive *directive, const Setting *se
     directive->cause = cause;
 }
 
+static void add_directive(KernelEdit *edit, Directive directive)
+{
+    PUSH(edit->lines.scope, edit->header.directives) = directive;
+}
+
 /* Of several copies, the last is the one that is kept. Returns the directives present, as bits. */
-static uint32_t revise(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
-                       Function *result)
+static uint32_t revise(Editor *editor, const Function *input, const Wanted *wanted, KernelEdit *edit)
 {
     const Directive *last[DIRECTIVE_END] = {0};
     uint32_t present = 0;
@@ -77,21 +81,22 @@ static uint32_t revise(Scope *scope, Editor *editor, const Function *input, cons
         const Setting *setting = &wanted->tuning.of[keyword];
         const char *cause = keyword == KW_PRAGMA ? NULL : wanted->causes[keyword];
         present |= 1U << keyword;
-        if (cause && (!setting->keyword || old != last[keyword])) {
-            remove_directive(editor, old, cause);
-            continue;
-        }
-        if (cause && !setting_equal(&old->setting, setting))
+        bool goes = cause && (!setting->keyword || old != last[keyword]),
+             changes = cause && !goes && !setting_equal(&old->setting, setting);
+        edit->revised |= goes || changes;
+        if (changes)
             set_operands(editor, &directive, setting, cause);
-        PUSH(scope, result->directives) = directive;
+        if (goes)
+            remove_directive(editor, old, cause);
+        else
+            add_directive(edit, directive);
     }
     return present;
 }
 
 static void put_pragmas(Editor *editor, const Function *input, const Wanted *wanted, Strings added,
-                        Where where)
+                        Where where, Buf *text)
 {
-    Buf *text = &editor->text;
     const char *line_end = editor->in->line_end;
     EACH (const char *, pragma, added) {
         if (pragma_home(*pragma) != where)
@@ -106,11 +111,10 @@ static void put_pragmas(Editor *editor, const Function *input, const Wanted *wan
     }
 }
 
-/* New directives get lines of their own, just above the opening brace. */
-static void add_to_header(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
-                          Strings added, uint32_t present, Function *result)
+static void put_lines(Editor *editor, const Function *input, const Wanted *wanted, Strings added,
+                      uint32_t present, KernelEdit *edit)
 {
-    Buf *text = &editor->text;
+    Buf *text = &edit->lines;
     Str line_end = str_of(editor->in->line_end);
     text->len = 0;
     buf_add(text, line_end);
@@ -121,16 +125,23 @@ static void add_to_header(Scope *scope, Editor *editor, const Function *input, c
         tell(editor, input->name_span.from, NULL, setting, wanted->causes[keyword]);
         setting_put(text, setting);
         buf_add(text, line_end);
-        PUSH(scope, result->directives) = (Directive){
-            .setting = *setting, .span = input->name_span, .cause = wanted->causes[keyword]};
+        add_directive(edit, (Directive){
+            .setting = *setting, .span = input->name_span, .cause = wanted->causes[keyword]});
     }
-    put_pragmas(editor, input, wanted, added, IN_ENTRY_HEADER);
+    put_pragmas(editor, input, wanted, added, IN_ENTRY_HEADER, text);
     if (text->len == line_end.len)
+        text->len = 0;
+}
+
+/* New directives get lines of their own, just above the opening brace. */
+static void insert_lines(Editor *editor, const Function *input, Str lines)
+{
+    if (!lines.len)
         return;
     bool first;
     uint64_t at = editor_blanks_before(editor, input->brace, &first);
-    editor_replace(editor, (Span){at, first ? at : input->brace},
-                   str_after(buf_str(text), first ? line_end.len : 0));
+    size_t line_end = editor->in->line_end[1] ? 2 : 1;
+    editor_replace(editor, (Span){at, first ? at : input->brace}, str_after(lines, first ? line_end : 0));
 }
 
 /* After the brace, and after a comment that ends its line, if that is short enough to see. */
@@ -148,17 +159,33 @@ static uint64_t body_start(const Editor *editor, const Function *input)
     return start + line.len - str_ends(line, "\r");
 }
 
-void rewrite_kernel(Scope *scope, Editor *editor, const Function *input, const Wanted *wanted,
-                    Strings added, Function *result)
+static void begin_edit(const Function *input, KernelEdit *edit)
 {
-    Function header = *input;
-    header.directives = result->directives;
-    header.directives.len = 0;
-    *result = header;
-    add_to_header(scope, editor, input, wanted, added, revise(scope, editor, input, wanted, result),
-                  result);
+    Directives directives = {edit->header.directives.at, 0, edit->header.directives.cap};
+    edit->header = *input;
+    edit->header.directives = directives;
+    edit->revised = false;
+}
+
+void rewrite_kernel_alike(Editor *editor, const Function *input, Str lines, Directives added,
+                          KernelEdit *edit)
+{
+    begin_edit(input, edit);
+    EACH (const Directive, directive, input->directives)
+        add_directive(edit, *directive);
+    EACH (const Directive, directive, added)
+        add_directive(edit, (Directive){directive->setting, input->name_span, .cause = directive->cause});
+    insert_lines(editor, input, lines);
+}
+
+void rewrite_kernel(Editor *editor, const Function *input, const Wanted *wanted, Strings added,
+                    KernelEdit *edit)
+{
+    begin_edit(input, edit);
+    put_lines(editor, input, wanted, added, revise(editor, input, wanted, edit), edit);
+    insert_lines(editor, input, buf_str(&edit->lines));
     editor->text.len = 0;
-    put_pragmas(editor, input, wanted, added, IN_ENTRY_BODY);
+    put_pragmas(editor, input, wanted, added, IN_ENTRY_BODY, &editor->text);
     if (editor->text.len) {
         uint64_t at = body_start(editor, input);
         editor_replace(editor, (Span){at, at}, buf_str(&editor->text));

@@ -64,7 +64,8 @@ void validate_function(Validator *v, const Window *in, CheckedHeader header)
     v->body.header = header;
     v->uses.target_cause = header.target_cause;
     validate_declared(v, in, at, function->symbol);
-    tuning_check(in, function, header.tuning, v->limits);
+    if (!header.is_sound)
+        tuning_check(in, function, header.tuning, v->limits);
     EACH (const Directive, directive, function->directives) {
         Keyword keyword = directive->setting.keyword;
         v->tuned |= directive->cause != NULL;
