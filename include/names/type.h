@@ -37,6 +37,17 @@ typedef struct {
     uint32_t count;
 } Declaration;
 
+/* Of one that was just made. Copying it whole would wait for the stores that made it to finish. */
+static inline void declaration_copy(Declaration *to, const Declaration *from)
+{
+    to->type = from->type;
+    to->offset = from->offset;
+    to->line = from->line;
+    to->symbol = from->symbol;
+    to->is_range = from->is_range;
+    to->count = from->count;
+}
+
 /* Start from TYPE_TABLE(). */
 typedef struct {
     Map types;

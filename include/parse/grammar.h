@@ -70,18 +70,18 @@ static inline bool in_body(const Parser *p)
     return p->names->locals.blocks.len > 0;
 }
 
-static inline void emit(Parser *p, Event event)
+static inline void emit(Parser *p, Event *event)
 {
-    event.in = &p->lex.in;
+    event->in = &p->lex.in;
     if (p->listener.event)
-        p->listener.event(p->listener.context, &event);
+        p->listener.event(p->listener.context, event);
 }
 
 /* EVENT_FEATURE, if `feature` has any gate. */
 static inline void emit_feature_at(Parser *p, const Feature *feature, uint64_t offset)
 {
     if (feature_is_gated(feature))
-        emit(p, (Event){EVENT_FEATURE, .span.from = offset, .feature = feature});
+        emit(p, &(Event){EVENT_FEATURE, .span.from = offset, .feature = feature});
 }
 
 static inline void emit_feature(Parser *p, const Feature *feature)
@@ -140,8 +140,8 @@ void skip_unknown(Parser *p);
 
 /* declare.c */
 void declare_function(Parser *p, Function *function);
-/* Returns its symbol; 0 for a register, a parameter or a .local variable of a function. */
-SymbolId declare_variable(Parser *p, Span span, Declaration declaration);
+/* Completes `declaration`, which has its type and its range. Returns its symbol; 0 for a register, a parameter or a .local variable of a function. */
+SymbolId declare_variable(Parser *p, Span span, Declaration *declaration);
 /* A label, or the name of a prototype or a list of targets. */
 void declare_label(Parser *p, Span span, const Type *type);
 void declare_alias(Parser *p, Span alias, Span aliasee);
@@ -154,7 +154,7 @@ void use_name(Parser *p, const Name *name, const Declaration *declaration, uint6
 static inline void use_block(Parser *p, BlockLabel *label, uint64_t offset)
 {
     if (label->declaration.type) {
-        emit(p, (Event){EVENT_LOOP, .span = {label->declaration.offset, offset}});
+        emit(p, &(Event){EVENT_LOOP, .span = {label->declaration.offset, offset}});
     } else if (!label->used) {
         label->used = offset;
         label->place.source_line = p->lex.in.source_line;

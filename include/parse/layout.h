@@ -12,6 +12,7 @@
 #ifndef PARSE_LAYOUT_H
 #define PARSE_LAYOUT_H
 
+#include "parse/abridge.h"
 #include "parse/template.h"
 
 enum {
@@ -96,7 +97,7 @@ void layouts_add_instruction(Layouts *table, const Example *example, const Match
 void layouts_add_block(Layouts *table, const Example *example, Str label);
 void layouts_add_declaration(Layouts *table, const Example *example, const Declared *declared);
 
-/* Both read PHRASE_SIZE bytes of `text`, and the second up to 8 more. */
+/* Both read PHRASE_SIZE bytes of `text`. */
 typedef bool TextTest(const Layout *layout, const char *text);
 typedef bool RegisterTest(const Layout *layout, const char *text, const uint64_t *limits);
 

@@ -81,9 +81,10 @@ static inline void lex_take(Lexer *lex, int kind, size_t len)
     lex->kind = kind;
     lex->keyword = KW_NONE;
     lex->previous_end = lex->span.to;
-    lex->span.from = window_offset(&lex->in);
+    /* In one store, since a copy of the span would have to wait for two to finish. */
+    typedef uint64_t Pair __attribute__((vector_size(sizeof(Span)), aligned(8), may_alias));
+    *(Pair *)&lex->span = (Pair){window_offset(&lex->in), window_offset(&lex->in) + len};
     lex->in.pos += len;
-    lex->span.to = window_offset(&lex->in);
 }
 
 /* Takes the next token if it is this punctuation. */

@@ -6,6 +6,7 @@
 #ifndef PARSE_PHRASE_H
 #define PARSE_PHRASE_H
 
+#include "base/map.h"
 #include "parse/scan.h"
 
 enum { PHRASE_SIZE = 64, PHRASE_TEXT_MAX = BITS_VALID - 1, PHRASE_HASH_BITS = 16 };
@@ -33,30 +34,31 @@ static inline size_t phrase_stop(const Phrase *phrase)
 
 Phrase phrase_at(const char *text, const Bitmaps *maps, size_t at);
 
-/* Where a phrase is in the text, and the name that was cut out of it. */
-typedef struct {
-    const char *start;
-    Str cut; /* empty, and past its end, if none was */
-} PhrasePlace;
-
-static inline PhrasePlace uncut(const char *start)
-{
-    return (PhrasePlace){start, {start + PHRASE_SIZE, 0}};
-}
+typedef uint64_t Halves __attribute__((vector_size(16)));
+typedef uint64_t Quarters __attribute__((vector_size(32), aligned(1), may_alias));
 
 /*
- * A phrase less its first long name, so that all uses of parameters can share a few layouts:
+ * Letters have bit 6 set and digits do not, which gives a mask for each byte:
  *
- *   ld.param.u64 %rd1, [_Z4blurPf_param_0+8];      ld.param.u64 %rd1, [+8];
+ *   text              %   r   7
+ *   text & 0x40      00  40  00
+ *   minus that >> 6  00  3f  00
  */
-typedef struct {
-    Phrase phrase; /* at 0 in `text`; no whole phrase has the same `digits` */
-    PhrasePlace place;
-    char text[2 * PHRASE_SIZE];
-} Abridged;
+INLINE uint64_t sum_of_letters(const char *text, size_t len)
+{
+    static const char sixth_bits[2 * PHRASE_SIZE] =
+        "@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@";
+    const Quarters bytes = *(const Quarters *)text;
+    Quarters letter = bytes & *(const Quarters *)(sixth_bits + PHRASE_SIZE - len);
+    Quarters letters = bytes & (letter - (letter >> 6));
+    Halves sum = (Halves){letters[0], letters[1]} + (Halves){letters[2], letters[3]};
+    return sum[0] + 5 * sum[1];
+}
 
-/* Of the phrase at position `at`. Returns false if it has no long name, or is still too long. */
-bool phrase_abridge(const char *text, const Bitmaps *maps, size_t at, Abridged *abridged);
+INLINE uint32_t phrase_hash(const char *text, size_t len, uint64_t digits)
+{
+    return (uint32_t)((sum_of_letters(text, len) + digits) * GOLDEN >> (64 - PHRASE_HASH_BITS));
+}
 
 typedef struct {
     const char *text;

@@ -28,6 +28,7 @@ typedef struct {
     KernelEdit edit;
     Tuning before, after;
     Strings added_pragmas;
+    CheckedHeader checked;
 } CurrentKernel;
 
 typedef struct {

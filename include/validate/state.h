@@ -84,7 +84,7 @@ typedef struct {
 
 /* The function whose body is being read. */
 typedef struct {
-    CheckedHeader header;
+    const CheckedHeader *header;
     bool has_facts;
     size_t facts[FACT_KIND_COUNT]; /* indexes in Validator.facts, counting from 1 */
     Poll polls[HAZARDS_MAX];
@@ -140,7 +140,7 @@ static inline bool is_removed(Need need, Version version)
 
 static inline SymbolId current_function(const Validator *v)
 {
-    return v->body.header.function->symbol;
+    return v->body.header->function->symbol;
 }
 
 /* The part of the policy behind the target, for this kernel if there is one. */

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct Validator Validator;
 
-/* A function's header. All that it points to must last until the end of the function. */
+/* A function's header. It, and all that it points to, must last until the end of the function. */
 typedef struct {
     const Function *function;  /* as it will be written */
     const Tuning *tuning;      /* likewise */
@@ -30,7 +30,7 @@ Validator *validator_new(Scope *scope, const ValidatorSetup *setup);
 /* For EVENT_HEADER. `result` is what the header becomes. */
 void validate_header(Validator *v, const Event *event, ModuleTarget result);
 /* For EVENT_FUNCTION. */
-void validate_function(Validator *v, const Window *in, CheckedHeader header);
+void validate_function(Validator *v, const Window *in, const CheckedHeader *header);
 /* For every other kind of event. */
 void validate_event(Validator *v, const Event *event);
 Answer validate_instruction(Validator *v, const Window *in, Instruction *instruction);

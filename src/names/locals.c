@@ -279,7 +279,11 @@ static const Declaration *declare_by_spelling(Locals *locals, const Name *name,
     if (rival)
         return &local_at(locals, rival)->declaration;
     uint32_t *innermost = declaration->is_range ? &spelling->range : &spelling->plain;
-    PUSH(locals->scope, locals->stack) = (Local){*declaration, number, *innermost};
+    Local *local = &PUSH(locals->scope, locals->stack);
+    declaration_copy(&local->declaration, declaration);
+    local->spelling = number;
+    local->hides = *innermost;
+    local->hides_in = local->hiders = 0;
     *innermost = (uint32_t)locals->stack.len;
     if (declaration->is_range) {
         locals->range_initials |= initial_bit(name->text);
@@ -287,7 +291,7 @@ static const Declaration *declare_by_spelling(Locals *locals, const Name *name,
             spelling->prefix = prefix_as_bytes(name->text);
         update_slot(locals, spelling);
     } else if (is_digit(name->text.ptr[name->text.len - 1])) {
-        note_numbered(locals, local_at(locals, *innermost), name->text);
+        note_numbered(locals, local, name->text);
     }
     if (declaration->type == &label_type)
         resolve_forward_uses(locals, spelling);

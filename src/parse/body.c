@@ -112,7 +112,7 @@ static bool parse_body_target(Parser *p)
     Header header = {0};
     Span span = p->lex.span;
     bool good = parse_targets(p, &header);
-    emit(p, (Event){EVENT_TARGET, .span = span, .header = &header});
+    emit(p, &(Event){EVENT_TARGET, .span = span, .header = &header});
     release(header.words.at);
     if (p->cache)
         cache_clear(p->cache);
@@ -220,6 +220,6 @@ void parse_body(Parser *p)
         end = parse_statement(p, line);
     }
     end_function_names(p);
-    emit(p, (Event){EVENT_BODY_END, .span = {p->lex.span.from, p->lex.span.from}});
+    emit(p, &(Event){EVENT_BODY_END, .span = {p->lex.span.from, p->lex.span.from}});
     in->source_line = (SourceLine){0};
 }

@@ -18,7 +18,7 @@ bool parse_file(Parser *p)
     }
     file.name = lex->span;
     if (!lex->in.stopped)
-        emit(p, (Event){EVENT_FILE, .span = number, .file = &file});
+        emit(p, &(Event){EVENT_FILE, .span = number, .file = &file});
     for (int i = 0; i < 2 && lex_accept(lex, ','); i++) {
         emit_feature(p, &syntaxes[SYNTAX_FILE_TIMESTAMP]);
         if (!expect_integer(p, &stamp))
@@ -88,7 +88,7 @@ bool parse_loc(Parser *p)
     if (!parse_position(p, &position) ||
         (keyword == KW_LOC && lex_accept(lex, ',') && !parse_inlining(p)))
         return false;
-    emit(p, (Event){EVENT_LOC, .span = {start, lex->span.to}, .keyword = keyword});
+    emit(p, &(Event){EVENT_LOC, .span = {start, lex->span.to}, .keyword = keyword});
     if (keyword == KW_LOC && !p->foreign) {
         map_enter(&p->locations, position_key(position), NULL);
         lex->in.source_line = (SourceLine){(uint32_t)position.file, (uint32_t)position.line};

@@ -147,12 +147,12 @@ static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage, V
     if (fault)
         diagnose_at(&lex->in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
     declaration.type = type_of(p, specifiers, &decl);
-    SymbolId symbol = declare_variable(p, name, declaration);
+    SymbolId symbol = declare_variable(p, name, &declaration);
     note_variable(variables, name, declaration.type, symbol);
     if (!in_body(p))
         add_to_item(p, symbol, &decl);
     if (symbol)
-        emit(p, (Event){EVENT_VARIABLE, .span = name,
+        emit(p, &(Event){EVENT_VARIABLE, .span = name,
                         .variable = &(Variable){symbol, declaration.type, in_body(p)}});
     return !decl.initialised || (!fault && parse_initialiser(p, symbol, decl));
 }

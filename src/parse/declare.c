@@ -169,20 +169,20 @@ static bool outlives_call(Keyword space)
     return space == KW_SHARED || space == KW_CONST || space == KW_GLOBAL;
 }
 
-SymbolId declare_variable(Parser *p, Span span, Declaration declaration)
+SymbolId declare_variable(Parser *p, Span span, Declaration *declaration)
 {
-    declaration.offset = span.from;
-    declaration.line = window_line(&p->lex.in, span.from);
-    const VarDecl *decl = &declaration.type->decl;
+    declaration->offset = span.from;
+    declaration->line = window_line(&p->lex.in, span.from);
+    const VarDecl *decl = &declaration->type->decl;
     if (is_gated_as_scalar(decl->type) && !decl->array)
         emit_feature_at(p, &keywords[decl->type].feature, span.from);
     if (!in_body(p))
-        return declare_in_module(p, span, declaration);
+        return declare_in_module(p, span, *declaration);
     Name name = name_at(p, span);
     if (outlives_call(decl->space))
-        declaration.symbol = add_local_symbol(p, name, declaration);
-    declare_local(p, &name, span, &declaration);
-    return declaration.symbol;
+        declaration->symbol = add_local_symbol(p, name, *declaration);
+    declare_local(p, &name, span, declaration);
+    return declaration->symbol;
 }
 
 void declare_label(Parser *p, Span span, const Type *type)

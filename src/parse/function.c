@@ -19,7 +19,7 @@ bool parse_pragma(Parser *p, Where where)
         if (where == IN_ENTRY_HEADER)
             PUSH(lex->in.scope, p->function.directives) = directive;
         else
-            emit(p, (Event){EVENT_PRAGMA, .span = lex->span,
+            emit(p, &(Event){EVENT_PRAGMA, .span = lex->span,
                             .pragma = &(PragmaUse){window_text(&lex->in, directive.text), where}});
     } while (lex_accept(lex, ','));
     return expect(p, ';');
@@ -240,7 +240,7 @@ static void declare_params(Parser *p)
         if (fault)
             diagnose_at(&p->lex.in, RULE_INVALID_DECLARATION, name.from, "%s", fault);
         if (!unnamed)
-            declare_variable(p, name, (Declaration){type});
+            declare_variable(p, name, &(Declaration){type});
     }
 }
 
@@ -258,7 +258,7 @@ bool parse_function(Parser *p, Keyword linkage)
     p->item.defines = function->defined;
     if (function->defined)
         declare_params(p);
-    emit(p, (Event){EVENT_FUNCTION, .span = function->name_span, .function = function});
+    emit(p, &(Event){EVENT_FUNCTION, .span = function->name_span, .function = function});
     if (function->defined)
         parse_body(p);
     return true;
@@ -290,7 +290,7 @@ bool parse_prototype(Parser *p, Keyword linkage)
         return true;
     declare_function(p, &function);
     edge_add(p->names, p->function.symbol, function.symbol, 0);
-    emit(p, (Event){EVENT_PROTOTYPE, .span = function.name_span, .function = &function});
+    emit(p, &(Event){EVENT_PROTOTYPE, .span = function.name_span, .function = &function});
     return true;
 }
 

@@ -3,7 +3,7 @@
 void emit_word(Parser *p, EventKind kind)
 {
     Str word = lex_text(&p->lex);
-    emit(p, (Event){kind, .span = p->lex.span, .word = &word});
+    emit(p, &(Event){kind, .span = p->lex.span, .word = &word});
 }
 
 static bool is_dot_in_name(const Parser *p)

@@ -198,7 +198,7 @@ const Header *parse_header(Parser *p)
     if (str_starts(start, "\xef\xbb\xbf")) {
         w->pos = 3;
         start = str_after(start, w->pos);
-        emit(p, (Event){EVENT_STRAY, .span = {0, w->pos}});
+        emit(p, &(Event){EVENT_STRAY, .span = {0, w->pos}});
     }
     lex_begin(lex);
     uint64_t from = lex->span.from, address_size_at = 0;
@@ -212,7 +212,7 @@ const Header *parse_header(Parser *p)
         return NULL;
     if (!p->header.absent)
         address_size_at = parse_after_version(p);
-    emit(p, (Event){EVENT_HEADER, .span = {from, window_offset(w)}, .header = &p->header});
+    emit(p, &(Event){EVENT_HEADER, .span = {from, window_offset(w)}, .header = &p->header});
     if (address_size_at)
         emit_feature_at(p, &keywords[KW_ADDRESS_SIZE].feature, address_size_at);
     window_release(w);

@@ -19,20 +19,20 @@ void use_name(Parser *p, const Name *name, const Declaration *declaration, uint6
     if (!type) {
         await_label(p, name, offset);
     } else if (type == &label_type) {
-        emit(p, (Event){EVENT_LOOP, .span = {declaration->offset, offset}});
+        emit(p, &(Event){EVENT_LOOP, .span = {declaration->offset, offset}});
     } else if (declaration->symbol && type->kind != OPERAND_SPECIAL) {
         called = called && type->kind == OPERAND_FUNCTION;
         if (edge_add(p->names, p->function.symbol, declaration->symbol,
                      called ? EDGE_CALLS : EDGE_TAKES_ADDRESS) &&
             called)
-            emit(p, (Event){EVENT_CALL, .span = {offset, offset + name->text.len},
+            emit(p, &(Event){EVENT_CALL, .span = {offset, offset + name->text.len},
                             .symbol = declaration->symbol});
     }
 }
 
 void use_undeclared(Parser *p, SymbolId user, const UndeclaredName *undeclared)
 {
-    emit(p, (Event){EVENT_UNDECLARED, .undeclared = undeclared});
+    emit(p, &(Event){EVENT_UNDECLARED, .undeclared = undeclared});
     Name name = name_from(undeclared->name);
     SymbolId id = symbol_enter(p->names, &name);
     edge_add(p->names, user, id, EDGE_CALLS);

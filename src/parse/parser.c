@@ -131,7 +131,7 @@ static bool read_item(Parser *p, const Keyword *linkage)
     window_release(&lex->in);
     p->seen_item = true;
     item->span.to = window_offset(&lex->in);
-    emit(p, (Event){EVENT_ITEM, .item = item});
+    emit(p, &(Event){EVENT_ITEM, .item = item});
     return true;
 }
 
@@ -140,7 +140,7 @@ bool parse_item(Parser *p)
     if (read_item(p, NULL))
         return true;
     if (p->lex.padding.to)
-        emit(p, (Event){EVENT_STRAY, .span = p->lex.padding});
+        emit(p, &(Event){EVENT_STRAY, .span = p->lex.padding});
     p->lex.padding.to = 0;
     if (parser_is_whole(p) && !p->header.absent)
         check_debug_labels(p);

@@ -1,78 +1,18 @@
 #include "parse/phrase.h"
 
-#include "base/map.h"
-
 enum { BLOCKS_AT_ONCE = 32 };
-
-typedef uint64_t Halves __attribute__((vector_size(16)));
-typedef uint64_t Quarters __attribute__((vector_size(32), aligned(1), may_alias));
-
-/*
- * Letters have bit 6 set and digits do not, which gives a mask for each byte:
- *
- *   text              %   r   7
- *   text & 0x40      00  40  00
- *   minus that >> 6  00  3f  00
- */
-INLINE uint64_t sum_of_letters(const char *text, size_t len)
-{
-    static const char sixth_bits[2 * PHRASE_SIZE] =
-        "@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@";
-    const Quarters bytes = *(const Quarters *)text;
-    Quarters letter = bytes & *(const Quarters *)(sixth_bits + PHRASE_SIZE - len);
-    Quarters letters = bytes & (letter - (letter >> 6));
-    Halves sum = (Halves){letters[0], letters[1]} + (Halves){letters[2], letters[3]};
-    return sum[0] + 5 * sum[1];
-}
-
-INLINE uint32_t hash_of(const char *text, size_t len, uint64_t digits)
-{
-    return (uint32_t)((sum_of_letters(text, len) + digits) * GOLDEN >> (64 - PHRASE_HASH_BITS));
-}
 
 INLINE Phrase make_phrase(const char *text, const Bitmaps *maps, size_t at)
 {
     uint64_t stops = bits_at(maps->stop, at) | (uint64_t)1 << (PHRASE_SIZE - 1);
     uint64_t digits = (bits_at(maps->digit, at) | stops) & (stops ^ (stops - 1));
     return (Phrase){digits, (uint32_t)at,
-                    hash_of(text + at, (unsigned)__builtin_ctzll(stops), digits)};
+                    phrase_hash(text + at, (unsigned)__builtin_ctzll(stops), digits)};
 }
 
 Phrase phrase_at(const char *text, const Bitmaps *maps, size_t at)
 {
     return make_phrase(text, maps, at);
-}
-
-static uint64_t bits_below(size_t count)
-{
-    return ((uint64_t)1 << count) - 1;
-}
-
-/* How far from `at` the next word starts that has nine bytes of a name; or else BITS_VALID. */
-static size_t find_long_name(const Bitmaps *maps, size_t at)
-{
-    uint64_t name = bits_at(maps->name, at), two = name & name >> 1, four = two & two >> 2;
-    uint64_t stops = bits_at(maps->stop, at), before_stop = ~stops & (stops - 1);
-    uint64_t nine = four & four >> 4 & name >> 8 & bits_below(BITS_VALID - 8);
-    return bits_first(nine & bits_at(maps->edge, at) & before_stop & ~(uint64_t)1);
-}
-
-bool phrase_abridge(const char *text, const Bitmaps *maps, size_t at, Abridged *abridged)
-{
-    size_t head = find_long_name(maps, at);
-    if (head == BITS_VALID || is_digit(text[at + head]) || text[at + head] == '$')
-        return false;
-    size_t end = name_end(maps, at + head), tail = bits_first(bits_at(maps->stop, end));
-    if (head + tail > PHRASE_TEXT_MAX)
-        return false;
-    memcpy(abridged->text, text + at, PHRASE_SIZE);
-    memcpy(abridged->text + head, text + end, PHRASE_SIZE);
-    uint64_t digits = (bits_at(maps->digit, at) & bits_below(head)) |
-                      ((bits_at(maps->digit, end) & bits_below(tail)) | (uint64_t)1 << tail)
-                          << head;
-    abridged->phrase = (Phrase){digits | ABRIDGED, 0, hash_of(abridged->text, head + tail, digits)};
-    abridged->place = (PhrasePlace){text + at, {text + at + head, end - at - head}};
-    return true;
 }
 
 /*

@@ -12,7 +12,7 @@ static void replay_uses(Parser *p, const NameUses *uses, TemplateNote note, Str 
                  note & IS_CALL);
     uint64_t at = window_offset_of(w, mnemonic.ptr);
     if (note & TAG_MAX)
-        emit(p, (Event){EVENT_TAGGED, .span = {at, at + mnemonic.len}, .tag = note & TAG_MAX});
+        emit(p, &(Event){EVENT_TAGGED, .span = {at, at + mnemonic.len}, .tag = note & TAG_MAX});
 }
 
 void replay_template(Parser *p, const Match *match)
@@ -61,7 +61,7 @@ static void replay_declaration(Parser *p, const Layout *layout, const char *text
         declaration.count =
             declaration.count * 10 + (uint32_t)(text[layout->count.offset + i] - '0');
     for (size_t i = 0; i < layout->name_count; i++)
-        declare_variable(p, span_of(&p->lex.in, text, layout->names[i]), declaration);
+        declare_variable(p, span_of(&p->lex.in, text, layout->names[i]), &declaration);
 }
 
 /* A label is not one if a directive such as .callprototype follows it. */

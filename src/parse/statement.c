@@ -322,7 +322,7 @@ static void deliver(Parser *p, Instruction *instruction, bool call)
     if (listener->instruction)
         answer = listener->instruction(listener->context, &p->lex.in, instruction);
     if (answer.tag)
-        emit(p, (Event){EVENT_TAGGED, .span = instruction->mnemonic_span, .tag = answer.tag});
+        emit(p, &(Event){EVENT_TAGGED, .span = instruction->mnemonic_span, .tag = answer.tag});
     if (call && calls_indirectly(instruction))
         symbol_at(p->names, p->function.symbol)->calls_indirectly = true;
     else if (answer.reusable && p->cache && p->lex.kind == ';')

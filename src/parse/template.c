@@ -177,7 +177,8 @@ static State step_number(const Walk *walk, State state, Str gap, Str word)
 uint32_t name_class(NameTable *names, Str text, NameUses *uses)
 {
     NameUse *use = &uses->at[uses->count];
-    use->name = name_from(text);
+    use->name.text = text;
+    use->name.digest = digest_of(text);
     const Declaration *found = names_resolve(names, &use->name);
     bool is_sign = text.len == 1 && (unsigned)(text.ptr[0] | 32) - 'a' >= 26;
     if (!found && is_sign)

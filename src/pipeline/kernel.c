@@ -86,21 +86,23 @@ static void choose_pragmas(Pass *pass, const Event *event, const Wanted *wanted,
 }
 
 /* `is_sound`: its directives are known to give no finding. */
-static void check_kernel(const Reader *reader, const Event *event, Decision decision, bool is_sound)
+static void check_kernel(const Reader *reader, const Event *event, const Decision *decision, bool is_sound)
 {
-    const Pass *pass = reader->pass;
-    const Wanted *wanted = decision.wanted;
-    if (pass->job->setup->lint_input && !reader->splice) {
-        validate_function(pass->validator, event->in,
-                          (CheckedHeader){event->function, decision.before, decision.before, .is_sound = is_sound});
+    Pass *pass = reader->pass;
+    const Wanted *wanted = decision->wanted;
+    CheckedHeader *checked = &pass->kernel.checked;
+    bool judges_input = pass->job->setup->lint_input && !reader->splice;
+    checked->function = judges_input ? event->function : &pass->kernel.edit.header;
+    checked->before = decision->before;
+    checked->tuning = judges_input ? decision->before : decision->after;
+    checked->target_cause = !judges_input && wanted->target ? wanted->target_cause : NULL;
+    checked->causes = judges_input ? NULL : wanted->causes;
+    checked->is_sound = is_sound;
+    if (!judges_input && !is_sound)
+        check_loosened(event->in, event->function, decision->before, decision->after, wanted->causes);
+    validate_function(pass->validator, event->in, checked);
+    if (judges_input)
         return;
-    }
-    if (!is_sound)
-        check_loosened(event->in, event->function, decision.before, decision.after, wanted->causes);
-    validate_function(pass->validator, event->in,
-                      (CheckedHeader){&pass->kernel.edit.header, decision.after, decision.before,
-                                      wanted->target ? wanted->target_cause : NULL, wanted->causes,
-                                      is_sound});
     EACH (const char *, text, pass->kernel.added_pragmas)
         validate_pragma(pass->validator, event->in, event->span.from,
                         (PragmaUse){str_of(*text), pragma_home(*text)}, wanted->causes[KW_PRAGMA]);
@@ -140,7 +142,7 @@ static Decision decide(Reader *reader, const Event *event)
     rewrite_kernel(&reader->editor, function, wanted, kernel->added_pragmas, &kernel->edit);
     kernel->after = function_tuning(&kernel->edit.header);
     Decision decision = {wanted, &kernel->before, &kernel->after};
-    check_kernel(reader, event, decision, false);
+    check_kernel(reader, event, &decision, false);
     return decision;
 }
 
@@ -167,7 +169,7 @@ static Decision follow_precedent(Reader *reader, const Event *event, const Prece
     event->in->subject = (Subject){event->function->name, precedent->decision.wanted->allow};
     kernel->added_pragmas.len = 0;
     rewrite_kernel_alike(&reader->editor, event->function, precedent->lines, precedent->added, &kernel->edit);
-    check_kernel(reader, event, precedent->decision, true);
+    check_kernel(reader, event, &precedent->decision, true);
     return precedent->decision;
 }
 

@@ -99,8 +99,8 @@ static void on_function(Reader *reader, const Event *event)
         return;
     }
     current->after = function_tuning(function);
-    validate_function(reader->pass->validator, event->in,
-                      (CheckedHeader){function, &current->after, &current->after});
+    current->checked = (CheckedHeader){function, &current->after, &current->after};
+    validate_function(reader->pass->validator, event->in, &current->checked);
 }
 
 static void on_target(Reader *reader, const Event *event)

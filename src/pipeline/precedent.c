@@ -4,19 +4,19 @@ enum { PRECEDENTS_MAX = 64, RULES_MAX = 8, DIRECTIVES_MAX = 4 };
 
 bool precedent_key(const Function *input, const Wanted *matched, Digest *key)
 {
-    uint32_t words[1 + RULES_MAX + DIRECTIVES_MAX * (1 + OPERANDS_MAX)], *word = words;
+    uint64_t words[1 + RULES_MAX + DIRECTIVES_MAX * 2], *word = words;
     if (matched->untried || matched->rules.len > RULES_MAX || input->directives.len > DIRECTIVES_MAX)
         return false;
-    *word++ = (uint32_t)matched->rules.len;
+    *word++ = matched->rules.len;
     EACH (const size_t, rule, matched->rules)
-        *word++ = (uint32_t)*rule;
+        *word++ = *rule;
     EACH (const Directive, directive, input->directives) {
         const Setting *setting = &directive->setting;
-        *word++ = setting->keyword << 8 | setting->count;
-        for (size_t i = 0; i < setting->count; i++)
-            *word++ = setting->value[i];
+        *word++ = (uint64_t)setting->value[0] << 32 | setting->keyword << 8 | setting->count;
+        *word++ = (uint64_t)setting->value[2] << 32 | setting->value[1];
     }
-    *key = digest_of((Str){(const char *)words, (size_t)(word - words) * sizeof *word});
+    size_t count = (size_t)(word - words);
+    *key = count <= 2 ? digest_of_numbers(words[0], word[-1]) : digest_of((Str){(const char *)words, count * sizeof *word});
     return true;
 }
 

@@ -63,9 +63,11 @@ static void set_operands(Editor *editor, Directive *directive, const Setting *se
     directive->cause = cause;
 }
 
-static void add_directive(KernelEdit *edit, Directive directive)
+static Directive *add_directive(KernelEdit *edit, const Directive *directive)
 {
-    PUSH(edit->lines.scope, edit->header.directives) = directive;
+    Directive *added = &PUSH(edit->lines.scope, edit->header.directives);
+    *added = *directive;
+    return added;
 }
 
 /* Of several copies, the last is the one that is kept. Returns the directives present, as bits. */
@@ -89,7 +91,7 @@ static uint32_t revise(Editor *editor, const Function *input, const Wanted *want
         if (goes)
             remove_directive(editor, old, cause);
         else
-            add_directive(edit, directive);
+            add_directive(edit, &directive);
     }
     return present;
 }
@@ -125,7 +127,7 @@ static void put_lines(Editor *editor, const Function *input, const Wanted *wante
         tell(editor, input->name_span.from, NULL, setting, wanted->causes[keyword]);
         setting_put(text, setting);
         buf_add(text, line_end);
-        add_directive(edit, (Directive){
+        add_directive(edit, &(Directive){
             .setting = *setting, .span = input->name_span, .cause = wanted->causes[keyword]});
     }
     put_pragmas(editor, input, wanted, added, IN_ENTRY_HEADER, text);
@@ -172,9 +174,9 @@ void rewrite_kernel_alike(Editor *editor, const Function *input, Str lines, Dire
 {
     begin_edit(input, edit);
     EACH (const Directive, directive, input->directives)
-        add_directive(edit, *directive);
+        add_directive(edit, directive);
     EACH (const Directive, directive, added)
-        add_directive(edit, (Directive){directive->setting, input->name_span, .cause = directive->cause});
+        add_directive(edit, directive)->span = input->name_span;
     insert_lines(editor, input, lines);
 }
 

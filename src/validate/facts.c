@@ -62,7 +62,7 @@ static const char *last_cap_edit(const CheckedHeader *header)
 
 static void describe_registers(const Validator *v, KernelRecord *kernel)
 {
-    const CheckedHeader *header = &v->body.header;
+    const CheckedHeader *header = v->body.header;
     const Chip *chip = tightest_chip(v, header->tuning);
     Cap before = cap_of(header->before, chip);
     kernel->cap = cap_of(header->tuning, chip);
@@ -78,7 +78,7 @@ static void describe_registers(const Validator *v, KernelRecord *kernel)
 
 void validate_call(Validator *v, const Event *event)
 {
-    const CheckedHeader *header = &v->body.header;
+    const CheckedHeader *header = v->body.header;
     const Symbol *callee = symbol_at(v->setup.names, event->symbol);
     bool is_leaf = callee->defined && !callee->edges;
     if (is_leaf || !header->function->entry || !v->tuned)
@@ -90,7 +90,7 @@ void validate_call(Validator *v, const Event *event)
 
 static void keep_kernel(Validator *v, RuleSet allowed)
 {
-    KernelRecord kernel = {current_function(v), allowed, v->body.header.target_cause,
+    KernelRecord kernel = {current_function(v), allowed, v->body.header->target_cause,
                            .cap.registers = REGISTERS_MAX, .static_shared = v->body.static_shared};
     if (v->limits.len)
         describe_registers(v, &kernel);
@@ -100,7 +100,7 @@ static void keep_kernel(Validator *v, RuleSet allowed)
 void validate_body_end(Validator *v, const Event *event)
 {
     Body *body = &v->body;
-    const Function *function = body->header.function;
+    const Function *function = body->header->function;
     bool self_contained = !body->has_facts && !symbol_at(v->setup.names, function->symbol)->edges;
     if (function->entry && !self_contained)
         keep_kernel(v, event->in->subject.allowed);

@@ -57,15 +57,15 @@ static void check_params(Validator *v, const Window *in, const Function *functio
             in, at, NULL);
 }
 
-void validate_function(Validator *v, const Window *in, CheckedHeader header)
+void validate_function(Validator *v, const Window *in, const CheckedHeader *header)
 {
-    const Function *function = header.function;
+    const Function *function = header->function;
     uint64_t at = function->name_span.from;
     v->body.header = header;
-    v->uses.target_cause = header.target_cause;
+    v->uses.target_cause = header->target_cause;
     validate_declared(v, in, at, function->symbol);
-    if (!header.is_sound)
-        tuning_check(in, function, header.tuning, v->limits);
+    if (!header->is_sound)
+        tuning_check(in, function, header->tuning, v->limits);
     EACH (const Directive, directive, function->directives) {
         Keyword keyword = directive->setting.keyword;
         v->tuned |= directive->cause != NULL;
