@@ -63,6 +63,14 @@ typedef struct {
 #define MAP(owner, type) ((Map){.scope = (owner), .record_size = (sizeof(type) + 7) / 8 * 8})
 
 void *map_find(const Map *map, Digest key);
+
+/* For a large map, some time before the key is looked up. */
+static inline void map_prefetch(const Map *map, Digest key)
+{
+    if (map->slots)
+        __builtin_prefetch(&map->slots[key.low & map->slot_mask]);
+}
+
 /* Finds the record, or adds a zeroed one. `added` may be NULL. */
 void *map_add(Map *map, Digest key, bool *added);
 /* The same, but it returns the record's number. */

@@ -55,10 +55,10 @@ static void grow(Map *map)
     if (slots > UINT32_MAX)
         fail("out of memory");
     map->entries = resize(map->scope, map->entries, map->cap * stride(map));
-    uint32_t *old = map->slots;
-    map->slots = alloc(map->scope, slots * sizeof *map->slots);
+    /* Not calloc: a fresh page that is read before it is written takes two faults. */
+    map->slots = resize(map->scope, map->slots, slots * sizeof *map->slots);
+    memset(map->slots, 0, slots * sizeof *map->slots);
     map->slot_mask = slots - 1;
-    release(old);
     for (size_t i = 0; i < map->len; i++)
         *find_slot(map, map_key(map, i)) = tag(map, map_key(map, i)) | (uint32_t)(i + 1);
 }

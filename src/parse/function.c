@@ -191,6 +191,8 @@ static bool parse_signature(Parser *p, Function *function, size_t *results)
     if (!(in_body(p) ? expect_name_or_sink : expect_name)(p, "a function name"))
         return false;
     function->name_span = lex->span;
+    function->digest = digest_of(lex_text(lex));
+    map_prefetch(&p->names->symbols, function->digest);
     if (lex_accept(lex, '(')) {
         if (function->entry)
             emit_feature(p, &syntaxes[SYNTAX_ENTRY_PARAMS]);

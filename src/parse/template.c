@@ -177,7 +177,8 @@ static State step_number(const Walk *walk, State state, Str gap, Str word)
 uint32_t name_class(NameTable *names, Str text, NameUses *uses)
 {
     NameUse *use = &uses->at[uses->count];
-    use->name.text = text;
+    use->name.text.ptr = text.ptr;
+    use->name.text.len = text.len;
     use->name.digest = digest_of(text);
     const Declaration *found = names_resolve(names, &use->name);
     bool is_sign = text.len == 1 && (unsigned)(text.ptr[0] | 32) - 'a' >= 26;
