@@ -46,7 +46,8 @@ INLINE void join_phrase(char *to, const char *head, size_t head_len, const char 
     typedef uint64_t Whole __attribute__((vector_size(PHRASE_SIZE), aligned(1), may_alias));
     static const int64_t masks[2 * PHRASE_SIZE / 8] = {-1, -1, -1, -1, -1, -1, -1, -1};
     const Whole *in_head = (const Whole *)((const char *)masks + PHRASE_SIZE - head_len);
-    *(Whole *)to = (*(const Whole *)head & *in_head) | (*(const Whole *)(tail - head_len) & ~*in_head);
+    *(Whole *)to =
+        (*(const Whole *)head & *in_head) | (*(const Whole *)(tail - head_len) & ~*in_head);
 }
 
 /* Of the phrase at position `at`. Returns false if it has no long name, or is still too long. */
@@ -62,7 +63,8 @@ INLINE bool phrase_abridge(const char *text, const Bitmaps *maps, size_t at, Abr
     uint64_t digits = (bits_at(maps->digit, at) & bits_below(head)) |
                       ((bits_at(maps->digit, end) & bits_below(tail)) | (uint64_t)1 << tail)
                           << head;
-    abridged->phrase = (Phrase){digits | ABRIDGED, 0, phrase_hash(abridged->text, head + tail, digits)};
+    abridged->phrase =
+        (Phrase){digits | ABRIDGED, 0, phrase_hash(abridged->text, head + tail, digits)};
     abridged->place = (PhrasePlace){text + at, {text + at + head, end - at - head}};
     return true;
 }

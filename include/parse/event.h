@@ -42,7 +42,7 @@ typedef struct {
     SymbolId symbol;
     const Type *type;
     Span name_span;
-    Digest digest; /* of its name */
+    Digest digest;          /* of its name */
     uint64_t prototype_end; /* of the part of the header that a declaration repeats */
     uint64_t brace;         /* the offset of the body's "{" */
     Directives directives;

@@ -7,7 +7,7 @@
 
 #include "parse/lex.h"
 #include "parse/literal.h"
-#include "parse/skim.h"
+#include "parse/parser.h"
 
 typedef VEC(Operand) Operands;
 typedef VEC(uint64_t) Dimensions;
@@ -32,7 +32,7 @@ struct Parser {
     NameTable *names;
     Listener listener;
     HeaderRule header_rule;
-    bool uncached, skims;
+    bool uncached;
     bool broken;  /* recovery has skipped text, so what seems to be missing may not be */
     bool newer;   /* .version is past the tables */
     bool foreign; /* the text is an item of another file */
@@ -53,7 +53,6 @@ struct Parser {
     Operands open_operands; /* whose list has not ended yet */
     Operands operands;      /* all of the instruction's, each list in one run */
     struct StatementCache *cache;
-    Skim skim;
     VEC(ForwardPlace) forward_places; /* one for each ForwardUse */
     size_t forward_kept;              /* how many of those are resolved or have their place */
     size_t blocks_kept;               /* likewise, of the block labels */
@@ -140,7 +139,8 @@ void skip_unknown(Parser *p);
 
 /* declare.c */
 void declare_function(Parser *p, Function *function);
-/* Completes `declaration`, which has its type and its range. Returns its symbol; 0 for a register, a parameter or a .local variable of a function. */
+/* Completes `declaration`, which has its type and its range. Returns its symbol; 0 for a register,
+ * a parameter or a .local variable of a function. */
 SymbolId declare_variable(Parser *p, Span span, Declaration *declaration);
 /* A label, or the name of a prototype or a list of targets. */
 void declare_label(Parser *p, Span span, const Type *type);

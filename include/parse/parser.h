@@ -23,7 +23,6 @@ typedef struct {
     Patches patches;
     const Scanner *scan; /* NULL for the fastest */
     bool uncached;       /* every statement goes through the grammar, and to the listener */
-    bool skims;          /* see skim.h; the findings are then of no use */
     Porter *porter;      /* to read ahead; may be NULL */
 } ParserSetup;
 

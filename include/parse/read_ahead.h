@@ -16,7 +16,6 @@ typedef struct {
     Porter *porter; /* it is started */
     Source *source; /* not a pipe */
     const Scanner *scan;
-    bool finds_phrases;
 } ReadAheadSetup;
 
 /* The input up to the offset `end` has been read. */

@@ -47,24 +47,12 @@ typedef void Classify(const char *text, size_t first, size_t end, Bitmaps *maps)
  */
 typedef size_t SkipDecimals(const char *text, size_t len, bool small, uint64_t *count);
 
-/*
- * The places in a classified block that may make a statement more than an instruction on registers
- * and numbers: the start of each name or directive, and each brace, colon, quote, slash, NUL and
- * non-ASCII byte, outside comments. A word that follows a semicolon of the same block and starts
- * with a letter is taken for an opcode, and is left out:
- *
- *   ret; mov.b64 {%r1, %r2}, x; L: .reg
- *   1............1........1..1...1.1...
- */
-typedef uint64_t FindLandmarks(const char *text, size_t block, const Bitmaps *maps);
-
 typedef enum { SET_BASELINE, SET_AVX2, SET_AVX512 } InstructionSet;
 
 typedef struct {
     const char *name;
     Classify *classify;
     SkipDecimals *skip_decimals;
-    FindLandmarks *landmarks;
     InstructionSet set; /* what other code that goes with it may use */
 } Scanner;
 

@@ -64,7 +64,7 @@ typedef struct {
 void window_open(Window *window, Scope *scope, Source *source, const Scanner *scan, Patches patches,
                  Findings *findings);
 /* Has `porter` read ahead, if the input is large and allows it. It must outlast the window. */
-void window_use_porter(Window *window, Porter *porter, bool finds_phrases);
+void window_use_porter(Window *window, Porter *porter);
 /* The watcher is called before the bytes up to an offset may leave the window. */
 void window_watch(Window *window, Watcher watcher);
 /* Reads on, keeping the position and what is held. Returns false if the input had already ended. */
@@ -107,12 +107,6 @@ static inline bool window_comments_are_right(const Window *w)
 {
     return !bit_is_set(w->maps.comment, w->pos) ||
            (w->text[w->pos] == '/' && w->text[w->pos + 1] == '/');
-}
-
-/* Outside comments. */
-static inline bool window_is_semicolon(const Window *w, size_t at)
-{
-    return w->text[at] == ';' && bit_is_set(w->maps.stop, at);
 }
 
 /* These take an offset that is in the window. Their results point into it. */

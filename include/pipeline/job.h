@@ -63,7 +63,6 @@ typedef struct {
     Porter *porter; /* for a job that has a second core to itself; it must outlast the output */
     const Submodule *submodule; /* to read in place of the whole module; or NULL */
     bool indexing;              /* read once, only for the observer; kernels may differ in target */
-    bool skims;                 /* when indexing: as ParserSetup.skims */
 } Job;
 
 typedef struct {

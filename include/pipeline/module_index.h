@@ -27,10 +27,7 @@ typedef struct {
     Observer next;
 } ModuleIndex;
 
-/*
- * Reads the job's module, and writes nothing. The job's observer hears of each kernel. If the job
- * skims, the outcome's findings and lowest target are of no use, and neither is index_isolate.
- */
+/* Reads the job's module, and writes nothing. The job's observer hears of each kernel. */
 ModuleIndex *index_module(Scope *scope, const Job *job);
 /*
  * The submodule with the symbols that are marked in `kept`, and whatever belongs to no symbol.

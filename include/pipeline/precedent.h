@@ -1,6 +1,7 @@
 /*
  * Most kernels of a module match the same rules and have the same directives as one before them. If
- * that one only had lines added, and there was nothing to report, they get the same without more ado.
+ * that one only had lines added, and there was nothing to report, they get the same without more
+ * ado.
  */
 #ifndef PIPELINE_PRECEDENT_H
 #define PIPELINE_PRECEDENT_H

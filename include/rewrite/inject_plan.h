@@ -10,6 +10,6 @@
  * `findings`; faults of the module itself are left for the pass that applies the edits.
  */
 ItemEdits inject_plan(Scope *scope, const Injection *injection, Source *source, Patches patches,
-                      bool *used, Findings *findings);
+                      Porter *porter, bool *used, Findings *findings);
 
 #endif

@@ -48,6 +48,7 @@ static inline bool is_replaced(const InjectionSites *sites, SymbolId id)
  * belong to `scope`, and the rest to `reading`.
  */
 InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection *injection,
-                                  Source *source, Patches patches, Findings *findings);
+                                  Source *source, Patches patches, Porter *porter,
+                                  Findings *findings);
 
 #endif

@@ -20,8 +20,8 @@ typedef struct {
 void rewrite_kernel(Editor *editor, const Function *input, const Wanted *wanted, Strings added,
                     KernelEdit *edit);
 /*
- * Does again what rewrite_kernel did for a kernel with the same directives, if that was no more than
- * to add `lines`, which hold the directives `added`. The editor's listener is not told.
+ * Does again what rewrite_kernel did for a kernel with the same directives, if that was no more
+ * than to add `lines`, which hold the directives `added`. The editor's listener is not told.
  */
 void rewrite_kernel_alike(Editor *editor, const Function *input, Str lines, Directives added,
                           KernelEdit *edit);

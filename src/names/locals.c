@@ -307,8 +307,9 @@ static const Declaration *declare_beside_blocks(Locals *locals, const Name *name
                *label = entered ? entered : block_labels_find(&locals->labels, name->text);
     if (label && label->declaration.type && !declaration->is_range)
         return &label->declaration;
+    size_t count = locals->stack.len;
     const Declaration *rival = entered ? NULL : declare_by_spelling(locals, name, declaration);
-    if (label && is_label && !rival)
+    if (entered || (label && is_label && locals->stack.len > count))
         label->declaration = *declaration;
     return rival;
 }

@@ -62,7 +62,8 @@ const Type *type_of_special(TypeTable *table, Str name, const VarDecl *decl)
 static bool pack_prototype(OperandKind kind, const Prototype *prototype, Digest *key)
 {
     enum { PACKED_MAX = 6, NOT_TEXT = 0x80 };
-    uint64_t halves[2] = {0, NOT_TEXT | prototype->count | prototype->results << 3 | (uint64_t)kind << 8};
+    uint64_t halves[2] = {0, NOT_TEXT | prototype->count | prototype->results << 3 |
+                                 (uint64_t)kind << 8};
     bool fits = prototype->count <= PACKED_MAX;
     for (size_t i = 0; i < COUNT(prototype->directives); i++)
         fits &= !prototype->directives[i].keyword;

@@ -75,7 +75,6 @@ static const Type *parse_labelled(Parser *p)
 {
     Keyword keyword = p->lex.keyword;
     emit_feature(p, &keywords[keyword].feature);
-    p->skim.has_prototypes |= keyword != KW_BRANCHTARGETS;
     return keyword == KW_CALLPROTOTYPE ? parse_call_prototype(p) : parse_target_list(p);
 }
 
@@ -214,8 +213,7 @@ void parse_body(Parser *p)
             p->names->incomplete = true;
             recover(p);
         }
-        bool skimmed = p->skims && skim_statements(p);
-        if (p->cache && !skimmed)
+        if (p->cache)
             cache_skip(p);
         end = parse_statement(p, line);
     }

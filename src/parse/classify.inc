@@ -70,28 +70,6 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, boo
     return done;
 }
 
-ATTRIBUTES static uint64_t JOIN(NAME, _landmarks)(const char *text, size_t block,
-                                                  const Bitmaps *maps)
-{
-    uint64_t letter = 0, sign = 0, mark = 0, semicolon = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < SCAN_BLOCK; i += WIDTH) {
-        Bytes c;
-        memcpy(&c, text + block * SCAN_BLOCK + i, WIDTH);
-        letter |= BITS(WITHIN(c | 32, 'a', 'z')) << i;
-        sign |= BITS(EQUAL(c, '_') | EQUAL(c, '$') | EQUAL(c, '.')) << i;
-        semicolon |= BITS(EQUAL(c, ';')) << i;
-        mark |= BITS(EQUAL(c, '{') | EQUAL(c, '}') | EQUAL(c, ':') | EQUAL(c, '"') | EQUAL(c, '/') |
-                     LESS(c, 1))
-                << i;
-    }
-    /* The carry of the sum runs through the blanks after a semicolon, and stops at the next byte.
-     */
-    uint64_t blank = maps->blank[block],
-             first = (blank + ((semicolon & maps->stop[block]) << 1)) & ~blank;
-    return ((((letter & ~first) | sign) & maps->edge[block]) | mark) & ~maps->comment[block];
-}
-
 #ifndef SORT
 #define SORT JOIN(NAME, _sort)
 

@@ -153,7 +153,7 @@ static bool parse_variable(Parser *p, Specifiers *specifiers, Keyword linkage, V
         add_to_item(p, symbol, &decl);
     if (symbol)
         emit(p, &(Event){EVENT_VARIABLE, .span = name,
-                        .variable = &(Variable){symbol, declaration.type, in_body(p)}});
+                         .variable = &(Variable){symbol, declaration.type, in_body(p)}});
     return !decl.initialised || (!fault && parse_initialiser(p, symbol, decl));
 }
 

@@ -63,7 +63,8 @@ static void compare_functions(const Parser *p, const Symbol *old, const Function
 
 void declare_function(Parser *p, Function *function)
 {
-    function->symbol = symbol_enter(p->names, &(Name){window_text(&p->lex.in, function->name_span), function->digest});
+    function->symbol = symbol_enter(
+        p->names, &(Name){window_text(&p->lex.in, function->name_span), function->digest});
     Symbol *symbol = symbol_at(p->names, function->symbol);
     function->name = symbol->name;
     bool is_new = !symbol->declaration.type;

@@ -20,7 +20,7 @@ bool parse_pragma(Parser *p, Where where)
             PUSH(lex->in.scope, p->function.directives) = directive;
         else
             emit(p, &(Event){EVENT_PRAGMA, .span = lex->span,
-                            .pragma = &(PragmaUse){window_text(&lex->in, directive.text), where}});
+                             .pragma = &(PragmaUse){window_text(&lex->in, directive.text), where}});
     } while (lex_accept(lex, ','));
     return expect(p, ';');
 }

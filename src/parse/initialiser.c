@@ -195,7 +195,8 @@ static uint64_t skip_integers(const Initialiser *init, uint64_t room)
     size_t len = min_size(w->limit - w->pos, 2 * min_size(room, UINT32_MAX));
     w->pos += w->scan->skip_decimals(w->text + w->pos, len, false, &count);
     /* The scanner takes only whole blocks. */
-    for (size_t i = 0; i < SCAN_BLOCK / 2 && count < room && accept_listed_decimal(&init->parser->lex); i++)
+    for (size_t i = 0;
+         i < SCAN_BLOCK / 2 && count < room && accept_listed_decimal(&init->parser->lex); i++)
         count++;
     return count;
 }

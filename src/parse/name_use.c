@@ -26,7 +26,7 @@ void use_name(Parser *p, const Name *name, const Declaration *declaration, uint6
                      called ? EDGE_CALLS : EDGE_TAKES_ADDRESS) &&
             called)
             emit(p, &(Event){EVENT_CALL, .span = {offset, offset + name->text.len},
-                            .symbol = declaration->symbol});
+                             .symbol = declaration->symbol});
     }
 }
 

@@ -5,14 +5,13 @@ Parser *parser_new(Scope *scope, const ParserSetup *setup)
 {
     Parser *p = alloc(scope, sizeof *p);
     lex_open(&p->lex, scope, setup->source, setup->scan, setup->patches, setup->findings);
-    window_use_porter(&p->lex.in, setup->porter, !setup->uncached && !setup->skims);
+    window_use_porter(&p->lex.in, setup->porter);
     window_watch(&p->lex.in, (Watcher){keep_forward_places, p});
     p->scope = p->mnemonic.scope = scope;
     p->names = setup->names;
     p->listener = setup->listener;
     p->header_rule = setup->header_rule;
     p->uncached = setup->uncached;
-    p->skims = setup->skims;
     p->spellings = MAP(scope, Specifiers);
     p->locations = MAP(scope, char);
     p->debug_labels = MAP(scope, DebugLabel);

@@ -32,8 +32,7 @@ static void fill(void *argument)
     } while (got && sheet->len < sheet->cap);
     sheet->ended = !got;
     sheet_classify(sheet, setup->scan, 0);
-    if (setup->finds_phrases)
-        sheet_find_phrases(sheet, setup->scan, 0);
+    sheet_find_phrases(sheet, setup->scan, 0);
 }
 
 static Slot *slot_at(ReadAhead *ahead, size_t number)

@@ -116,7 +116,7 @@ static inline uint64_t sure_commas(ListBlock b, bool small)
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
-#define VARIANT(name) #name, scan_##name, scan_##name##_decimals, scan_##name##_landmarks
+#define VARIANT(name) #name, scan_##name, scan_##name##_decimals
 
 typedef uint64_t Halves __attribute__((vector_size(16)));
 

@@ -70,11 +70,10 @@ void window_open(Window *w, Scope *scope, Source *source, const Scanner *scan, P
     w->line_end = first_line_end(str_first((Str){w->text, w->len}, WINDOW_FIRST));
 }
 
-void window_use_porter(Window *w, Porter *porter, bool finds_phrases)
+void window_use_porter(Window *w, Porter *porter)
 {
     if (porter && source_is_large(w->source) && !w->patches.len && porter_start(porter))
-        w->ahead = read_ahead_new(
-            w->scope, (ReadAheadSetup){porter, w->source, w->scan, finds_phrases}, w->len);
+        w->ahead = read_ahead_new(w->scope, (ReadAheadSetup){porter, w->source, w->scan}, w->len);
 }
 
 void window_watch(Window *w, Watcher watcher)

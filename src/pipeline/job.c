@@ -180,8 +180,8 @@ Outcome job_run(Scope *scope, const Job *job)
     Findings *misfits = findings_new(scope, &job->setup->policy->lint);
     bool *injected = injection ? alloc(scope, injection->symbols.len) : NULL;
     if (injection && !job->submodule)
-        passes.plan.edits =
-            inject_plan(scope, injection, source, passes.plan.patches, injected, misfits);
+        passes.plan.edits = inject_plan(scope, injection, source, passes.plan.patches, job->porter,
+                                        injected, misfits);
     if (misfits->errors)
         return (Outcome){.findings = misfits, .injected = injected};
     Outcome outcome = plan_and_write(&passes, planned);

@@ -86,7 +86,8 @@ static void choose_pragmas(Pass *pass, const Event *event, const Wanted *wanted,
 }
 
 /* `is_sound`: its directives are known to give no finding. */
-static void check_kernel(const Reader *reader, const Event *event, const Decision *decision, bool is_sound)
+static void check_kernel(const Reader *reader, const Event *event, const Decision *decision,
+                         bool is_sound)
 {
     Pass *pass = reader->pass;
     const Wanted *wanted = decision->wanted;
@@ -99,7 +100,8 @@ static void check_kernel(const Reader *reader, const Event *event, const Decisio
     checked->causes = judges_input ? NULL : wanted->causes;
     checked->is_sound = is_sound;
     if (!judges_input && !is_sound)
-        check_loosened(event->in, event->function, decision->before, decision->after, wanted->causes);
+        check_loosened(event->in, event->function, decision->before, decision->after,
+                       wanted->causes);
     validate_function(pass->validator, event->in, checked);
     if (judges_input)
         return;
@@ -157,7 +159,8 @@ static Decision set_precedent(Reader *reader, const Event *event, Digest key)
     const KernelEdit *edit = &pass->kernel.edit;
     size_t findings = finding_count(event->in->findings);
     Decision decision = decide(reader, event);
-    bool was_told = finding_count(event->in->findings) > findings || (reader->editor.listen && edit->lines.len);
+    bool was_told =
+        finding_count(event->in->findings) > findings || (reader->editor.listen && edit->lines.len);
     if (!was_told && !edit->revised && !decision.wanted->pragmas.len)
         precedent_keep(&pass->precedents, key, event->function, decision, edit);
     return decision;
@@ -168,7 +171,8 @@ static Decision follow_precedent(Reader *reader, const Event *event, const Prece
     CurrentKernel *kernel = &reader->pass->kernel;
     event->in->subject = (Subject){event->function->name, precedent->decision.wanted->allow};
     kernel->added_pragmas.len = 0;
-    rewrite_kernel_alike(&reader->editor, event->function, precedent->lines, precedent->added, &kernel->edit);
+    rewrite_kernel_alike(&reader->editor, event->function, precedent->lines, precedent->added,
+                         &kernel->edit);
     check_kernel(reader, event, &precedent->decision, true);
     return precedent->decision;
 }
@@ -178,10 +182,12 @@ static Decision settle(Reader *reader, const Event *event)
     Pass *pass = reader->pass;
     const Wanted *matched = matcher_find(pass->matcher, event->function->name);
     Digest key;
-    if (reader->splice || pass->job->setup->uncached || !precedent_key(event->function, matched, &key))
+    if (reader->splice || pass->job->setup->uncached ||
+        !precedent_key(event->function, matched, &key))
         return decide(reader, event);
     const Precedent *precedent = map_find(&pass->precedents.known, key);
-    return precedent ? follow_precedent(reader, event, precedent) : set_precedent(reader, event, key);
+    return precedent ? follow_precedent(reader, event, precedent)
+                     : set_precedent(reader, event, key);
 }
 
 void pass_kernel(Reader *reader, const Event *event)

@@ -45,8 +45,7 @@ ModuleIndex *index_module(Scope *scope, const Job *job)
                     .arch = job->arch,
                     .observer = {NULL, on_event, on_kernel, index},
                     .porter = job->porter,
-                    .indexing = true,
-                    .skims = job->skims};
+                    .indexing = true};
     index->outcome = job_run(scope, &indexing);
     index->has_pointers = index->outcome.names && has_function_pointers(index->outcome.names);
     return index;

@@ -170,7 +170,6 @@ void reader_open(Reader *reader, Scope *scope, Source *source, Patches patches)
                          patches,
                          job->setup->scan,
                          job->setup->uncached || job->observer.instruction || reader->splice,
-                         job->skims,
                          reader->splice ? NULL : job->porter};
     reader->parser = parser_new(scope, &setup);
     reader->editor.patches = patches;

@@ -5,7 +5,8 @@ enum { PRECEDENTS_MAX = 64, RULES_MAX = 8, DIRECTIVES_MAX = 4 };
 bool precedent_key(const Function *input, const Wanted *matched, Digest *key)
 {
     uint64_t words[1 + RULES_MAX + DIRECTIVES_MAX * 2], *word = words;
-    if (matched->untried || matched->rules.len > RULES_MAX || input->directives.len > DIRECTIVES_MAX)
+    if (matched->untried || matched->rules.len > RULES_MAX ||
+        input->directives.len > DIRECTIVES_MAX)
         return false;
     *word++ = matched->rules.len;
     EACH (const size_t, rule, matched->rules)
@@ -16,7 +17,8 @@ bool precedent_key(const Function *input, const Wanted *matched, Digest *key)
         *word++ = (uint64_t)setting->value[2] << 32 | setting->value[1];
     }
     size_t count = (size_t)(word - words);
-    *key = count <= 2 ? digest_of_numbers(words[0], word[-1]) : digest_of((Str){(const char *)words, count * sizeof *word});
+    *key = count <= 2 ? digest_of_numbers(words[0], word[-1])
+                      : digest_of((Str){(const char *)words, count * sizeof *word});
     return true;
 }
 
@@ -33,7 +35,8 @@ void precedent_keep(Precedents *precedents, Digest key, const Function *input, D
     precedents->made++;
     Scope *scope = precedents->known.scope;
     Wanted *wanted = copy_of(scope, decision.wanted, sizeof *wanted);
-    wanted->rules.at = copy_of(scope, wanted->rules.at, wanted->rules.len * sizeof *wanted->rules.at);
+    wanted->rules.at =
+        copy_of(scope, wanted->rules.at, wanted->rules.len * sizeof *wanted->rules.at);
     Precedent precedent = {{wanted, copy_of(scope, decision.before, sizeof(Tuning)),
                             copy_of(scope, decision.after, sizeof(Tuning))},
                            {copy_str(scope, buf_str(&edit->lines)), edit->lines.len}};

@@ -1,5 +1,5 @@
 /*
- * A split reads its module in two steps. The first only skims the bodies, for the graph of symbols.
+ * A split reads its module in two steps. The first gives the graph of symbols.
  * Then each piece is checked in full while it is written, as the module of its own that it will be.
  */
 #include "pipeline/split.h"
@@ -16,6 +16,7 @@ typedef struct {
     ModuleIndex *index;
     Groups groups;
     VEC(Submodule) pieces;
+    size_t largest; /* the piece that gets the porter */
     Outcome total;
 } Split;
 
@@ -53,7 +54,7 @@ static void write_piece(Task *task, void *context)
     if (own.seekable)
         job.source = &own;
     job.submodule = piece;
-    job.porter = NULL;
+    job.porter = task->index == s->largest ? job.porter : NULL;
     job.output = open_piece(scope, s, piece->target);
     job.log = job.log ? &log : NULL;
     if (job.edits) {
@@ -152,26 +153,32 @@ static bool has_pieces(const ModuleIndex *index, const Policy *policy)
     return index->outcome.complete && (index->kernels.len || policy->targets.len);
 }
 
-/*
- * The lowest target takes every instruction to find. And where no piece may follow to be checked,
- * the findings have to be those of a full reading.
- */
-static ModuleIndex *index_for_split(Scope *scope, Job job)
+static uint64_t bytes_dropped(const Submodule *piece)
 {
-    const Policy *policy = job.setup->policy;
-    job.skims = !policy->lowest_target;
-    ModuleIndex *index = index_module(scope, &job);
-    if (!job.skims || (has_pieces(index, policy) && index->outcome.input.target))
-        return index;
-    job.skims = false;
-    return index_module(scope, &job);
+    uint64_t bytes = 0;
+    EACH (const ItemEdit, edit, piece->edits)
+        bytes += edit->old.to - edit->old.from;
+    return bytes;
+}
+
+/* The one that has most of the module, while the others have little to do; or else SIZE_MAX. */
+static size_t find_largest(const Split *s)
+{
+    size_t largest = SIZE_MAX;
+    for (size_t i = 0; i < s->pieces.len; i++) {
+        if (bytes_dropped(&s->pieces.at[i]) > s->job->source->size / 3)
+            continue;
+        if (largest != SIZE_MAX)
+            return SIZE_MAX;
+        largest = i;
+    }
+    return largest;
 }
 
 Outcome split_run(Scope *scope, const Job *job, const char *folder, unsigned threads,
                   SplitFiles *files)
 {
-    Split s = {
-        scope, job, folder, split_stem(scope, job->path), files, index_for_split(scope, *job)};
+    Split s = {scope, job, folder, split_stem(scope, job->path), files, index_module(scope, job)};
     s.total = s.index->outcome;
     bool header_is_faulty = !s.total.input.target && s.total.findings->errors;
     if (!s.total.complete || header_is_faulty)
@@ -182,6 +189,7 @@ Outcome split_run(Scope *scope, const Job *job, const char *folder, unsigned thr
         plan_whole_modules(&s);
     else
         plan_groups(&s);
+    s.largest = find_largest(&s);
     pool_run(scope, &(Work){s.pieces.len, job->source->seekable ? threads : 1, NULL, write_piece,
                             take_piece, &s});
     Temp *map = s.total.findings->errors ? NULL : write_map(&s);

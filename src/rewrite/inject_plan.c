@@ -208,12 +208,12 @@ static void plan(Planner *p)
 }
 
 ItemEdits inject_plan(Scope *scope, const Injection *injection, Source *source, Patches patches,
-                      bool *used, Findings *findings)
+                      Porter *porter, bool *used, Findings *findings)
 {
     Scope *reading = scope_child(scope);
     Planner p = {scope, reading,
-                 inject_find_sites(scope, reading, injection, source, patches, findings), findings,
-                 alloc(reading, injection->symbols.len * sizeof(Progress))};
+                 inject_find_sites(scope, reading, injection, source, patches, porter, findings),
+                 findings, alloc(reading, injection->symbols.len * sizeof(Progress))};
     p.used = used;
     if (p.sites) {
         plan(&p);

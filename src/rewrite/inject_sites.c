@@ -192,7 +192,8 @@ static void check_clones(const SiteFinder *f)
 }
 
 InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection *injection,
-                                  Source *source, Patches patches, Findings *findings)
+                                  Source *source, Patches patches, Porter *porter,
+                                  Findings *findings)
 {
     InjectionSites *sites = alloc(reading, sizeof *sites);
     *sites = (InjectionSites){injection, names_new(reading),
@@ -208,7 +209,7 @@ InjectionSites *inject_find_sites(Scope *scope, Scope *reading, const Injection 
                                                         sites->names,
                                                         {on_event, .context = &f},
                                                         .patches = patches,
-                                                        .skims = true});
+                                                        .porter = porter});
     parse_module(parser);
     if (!parser_is_whole(parser))
         return NULL;

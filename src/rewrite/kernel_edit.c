@@ -71,7 +71,8 @@ static Directive *add_directive(KernelEdit *edit, const Directive *directive)
 }
 
 /* Of several copies, the last is the one that is kept. Returns the directives present, as bits. */
-static uint32_t revise(Editor *editor, const Function *input, const Wanted *wanted, KernelEdit *edit)
+static uint32_t revise(Editor *editor, const Function *input, const Wanted *wanted,
+                       KernelEdit *edit)
 {
     const Directive *last[DIRECTIVE_END] = {0};
     uint32_t present = 0;
@@ -127,8 +128,9 @@ static void put_lines(Editor *editor, const Function *input, const Wanted *wante
         tell(editor, input->name_span.from, NULL, setting, wanted->causes[keyword]);
         setting_put(text, setting);
         buf_add(text, line_end);
-        add_directive(edit, &(Directive){
-            .setting = *setting, .span = input->name_span, .cause = wanted->causes[keyword]});
+        add_directive(edit, &(Directive){.setting = *setting,
+                                         .span = input->name_span,
+                                         .cause = wanted->causes[keyword]});
     }
     put_pragmas(editor, input, wanted, added, IN_ENTRY_HEADER, text);
     if (text->len == line_end.len)
@@ -143,7 +145,8 @@ static void insert_lines(Editor *editor, const Function *input, Str lines)
     bool first;
     uint64_t at = editor_blanks_before(editor, input->brace, &first);
     size_t line_end = editor->in->line_end[1] ? 2 : 1;
-    editor_replace(editor, (Span){at, first ? at : input->brace}, str_after(lines, first ? line_end : 0));
+    editor_replace(editor, (Span){at, first ? at : input->brace},
+                   str_after(lines, first ? line_end : 0));
 }
 
 /* After the brace, and after a comment that ends its line, if that is short enough to see. */
