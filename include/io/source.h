@@ -11,7 +11,7 @@ typedef struct {
     int fd;
     void *owned; /* what source_close releases: a descriptor opened here, or the memory */
     bool seekable;
-    uint64_t size;     /* of a file or of memory, when it was opened; 0 for a pipe */
+    uint64_t size;     /* when it was opened; of a pipe, 0 until it is drained */
     uint64_t origin;   /* where a seekable descriptor stood when it was opened */
     uint64_t consumed; /* bytes taken from a pipe */
     bool ended;        /* the pipe has no more */
@@ -32,8 +32,8 @@ bool source_is_large(const Source *source);
 size_t source_read(Source *source, uint64_t offset, char *into, size_t size);
 /* Its first `size` bytes, or all if there are fewer. Even a pipe will give them again. */
 Str source_peek(Source *source, char *into, size_t size);
-/* Reads a pipe to its end now, and keeps it all for later. */
-void source_drain(Source *source);
+/* Reads a pipe now, to its end or to about `most` bytes, and keeps it all for later. */
+void source_drain(Source *source, uint64_t most);
 /* Hands the bytes from `from` up to `to`, or to the end if that comes first, to `writer`. */
 void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer);
 

@@ -73,7 +73,7 @@ static void open_input(Scope *scope, void *context)
     Run *run = opening->run;
     /* Whoever writes one pipe may turn to the next only when the first has been read. */
     if (opening->pipe && !is_regular(opening->path))
-        source_drain(opening->pipe);
+        source_drain(opening->pipe, UINT64_MAX);
     const char *name = source_name(run_input_name(run, opening->path));
     const Artifact *artifact = artifact_open(scope, opening->path, name);
     const char *trouble = trouble_with(scope, artifact);

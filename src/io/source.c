@@ -100,12 +100,14 @@ Str source_peek(Source *source, char *into, size_t size)
     return (Str){into, len};
 }
 
-void source_drain(Source *source)
+void source_drain(Source *source, uint64_t most)
 {
-    char block[CHUNK];
+    char block[2 * CHUNK];
     source->reread = true;
-    while (!source->seekable && !source->ended)
+    while (!source->seekable && !source->ended && source->consumed < most)
         read_pipe(source, source->consumed, block, sizeof block);
+    if (source->ended)
+        source->size = source->consumed;
 }
 
 void source_copy(Source *source, uint64_t from, uint64_t to, Writer writer)

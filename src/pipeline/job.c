@@ -10,6 +10,8 @@
 
 /* The first may change the target, and so what "when" leaves in; each may find pragmas. */
 enum { PLANNING_PASSES_MAX = 3 };
+/* So that an endless pipe still comes to its first error. */
+enum { DRAINED_MAX = 256 << 20 };
 
 static Version peek_version(Scope *scope, const Job *job)
 {
@@ -174,6 +176,9 @@ Outcome job_run(Scope *scope, const Job *job)
     bool planned = needs_planning(scope, job);
     source->reread = needed_again || planned;
 
+    /* A pipe that has to be kept anyway is read fastest once it is a file. */
+    if (planned && job->porter && !source->seekable && peek_version(scope, job))
+        source_drain(source, DRAINED_MAX);
     if (job->output)
         output_use_porter(job->output, job->porter);
     Passes passes = {scope, *job, first_plan(scope, job)};
