@@ -70,8 +70,12 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, boo
     return done;
 }
 
-#ifndef SORT
+#ifdef SORT
+#define GROUPS_AT_ONCE 1
+#else
 #define SORT JOIN(NAME, _sort)
+/* It stores narrow pieces, and a wide load of them would have to wait if it came too soon. */
+#define GROUPS_AT_ONCE 16
 
 /* Makes the bitmaps of each ByteClass, for LANE_COUNT blocks. */
 ATTRIBUTES INLINE void SORT(const char *text, Words classes[CLASS_COUNT])
@@ -115,12 +119,15 @@ ATTRIBUTES INLINE Words JOIN(NAME, _add)(Words a, Words b, uint64_t *carry)
 ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps *maps)
 {
     const Bitmaps out = *maps;
+    Words sorted[GROUPS_AT_ONCE][CLASS_COUNT];
     Carry carry = carry_into(text, first, maps);
     Words odd = {0}, last_word = odd + carry.word, last_colon = odd + carry.colon,
           last_stop = odd + carry.stop;
     for (size_t block = first; block < end; block += LANE_COUNT) {
-        Words is[CLASS_COUNT];
-        SORT(text + block * SCAN_BLOCK, (void *)is);
+        size_t group = (block - first) / LANE_COUNT % GROUPS_AT_ONCE;
+        for (size_t i = 0; !group && i < GROUPS_AT_ONCE && block + i * LANE_COUNT < end; i++)
+            SORT(text + (block + i * LANE_COUNT) * SCAN_BLOCK, (void *)sorted[i]);
+        const Words *is = sorted[group];
         /* The carry of a sum runs through a comment from its start, and ends at the byte after it.
          */
         Words goes_on = ~is[CLASS_ENDS_COMMENT];
@@ -153,6 +160,7 @@ ATTRIBUTES static void NAME(const char *text, size_t first, size_t end, Bitmaps 
 
 #undef PREVIOUS
 #undef SORT
+#undef GROUPS_AT_ONCE
 #undef NAME
 #undef ATTRIBUTES
 #undef WIDTH

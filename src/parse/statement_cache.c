@@ -140,13 +140,26 @@ static bool pass_statement(Parser *p, bool learns)
     return true;
 }
 
+/* Otherwise the grammar would get one statement of each sheet, which takes as long as hundreds. */
+static bool slide_for_statement(Window *w)
+{
+    if (w->limit > w->pos + PHRASE_SIZE * 4 ||
+        bits_next(w->maps.stop, w->pos, w->limit, 0) < w->limit)
+        return false;
+    window_release(w);
+    return window_slide(w);
+}
+
 void cache_skip(Parser *p)
 {
-    bool more = window_comments_are_right(&p->lex.in);
-    while (more && lex_move_to_token(&p->lex)) {
-        Halt halt = replay_layouts(p, &p->cache->layouts);
-        more = halt != HALT_FOR_GRAMMAR && pass_statement(p, halt == HALT_NO_LAYOUT);
-    }
+    Window *w = &p->lex.in;
+    do {
+        bool more = window_comments_are_right(w);
+        while (more && lex_move_to_token(&p->lex)) {
+            Halt halt = replay_layouts(p, &p->cache->layouts);
+            more = halt != HALT_FOR_GRAMMAR && pass_statement(p, halt == HALT_NO_LAYOUT);
+        }
+    } while (slide_for_statement(w));
 }
 
 /* Not a part of a comment or a line marker, nor a byte that is an error wherever it stands. */
