@@ -26,6 +26,12 @@ const char *source_name(const char *path);
 Source *source_memory(Scope *scope, const char *name, Str content);
 /* Gives up its descriptors before its scope ends. It cannot be read after this. */
 void source_close(Source *source);
+
+static inline bool source_is_pipe(const Source *source)
+{
+    return source->fd >= 0 && !source->seekable;
+}
+
 /* Whether it has many chunks, and any thread can read them in any order. */
 bool source_is_large(const Source *source);
 /* Returns 0 only at the end. A pipe cannot be skipped ahead. */

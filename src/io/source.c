@@ -104,7 +104,7 @@ void source_drain(Source *source, uint64_t most)
 {
     char block[2 * CHUNK];
     source->reread = true;
-    while (!source->seekable && !source->ended && source->consumed < most)
+    while (source_is_pipe(source) && !source->ended && source->consumed < most)
         read_pipe(source, source->consumed, block, sizeof block);
     if (source->ended)
         source->size = source->consumed;

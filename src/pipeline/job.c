@@ -177,7 +177,7 @@ Outcome job_run(Scope *scope, const Job *job)
     source->reread = needed_again || planned;
 
     /* A pipe that has to be kept anyway is read fastest once it is a file. */
-    if (planned && job->porter && !source->seekable && peek_version(scope, job))
+    if (planned && job->porter && source_is_pipe(source) && peek_version(scope, job))
         source_drain(source, DRAINED_MAX);
     if (job->output)
         output_use_porter(job->output, job->porter);
