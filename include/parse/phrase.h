@@ -22,6 +22,11 @@ typedef struct {
 /* Follows the last. It has no stop, and so no layout. */
 #define NO_PHRASE ((Phrase){.at = UINT32_MAX})
 
+static inline bool phrase_is_none(const Phrase *phrase)
+{
+    return phrase->at == UINT32_MAX;
+}
+
 /* In Phrase.digits. A whole phrase has this bit only if it is too long, and then has no stop before
  * it. */
 #define ABRIDGED ((uint64_t)1 << (PHRASE_SIZE - 1))

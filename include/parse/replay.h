@@ -6,6 +6,7 @@
 
 /* Why replay_layouts has stopped. */
 typedef enum {
+    HALT_NONE,
     HALT_FOR_GRAMMAR, /* at something that never has a template or a layout */
     HALT_NO_LAYOUT,
     HALT_MISFIT, /* the phrase has a layout, but other names than that needs */

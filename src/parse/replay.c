@@ -64,10 +64,18 @@ static void replay_declaration(Parser *p, const Layout *layout, const char *text
         declare_variable(p, span_of(&p->lex.in, text, layout->names[i]), &declaration);
 }
 
-/* A label is not one if a directive such as .callprototype follows it. */
-static bool is_before_code(const Window *w, const Phrase *label)
+static inline bool starts_loc(const char *text)
 {
-    return label[1].digits && starts_token(w->text[label[1].at]) && w->text[label[1].at] != '.';
+    return memcmp(text, ".loc", 4) == 0 && !is_word(text[4]);
+}
+
+/* A label is not one if a directive such as .callprototype follows it. */
+static inline bool is_before_code(const Window *w, const Phrase *label)
+{
+    if (phrase_is_none(label + 1))
+        return false;
+    const char *next = w->text + label[1].at;
+    return starts_token(next[0]) && (LIKELY(next[0] != '.') || starts_loc(next));
 }
 
 /* Makes the position that of the first word. Returns false if the braces would end the function. */
@@ -109,11 +117,10 @@ INLINE bool replay_layout(Parser *p, const Phrase *phrase, const Layout *layout,
     }
 }
 
-/* The end of the function, or a .loc. */
 static inline bool is_for_grammar(const Parser *p, const char *text)
 {
-    return (text[0] == '}' && !locals_depth(&p->names->locals)) || memcmp(text, ".loc\t", 5) == 0 ||
-           memcmp(text, ".loc ", 5) == 0;
+    bool ends_function = text[0] == '}' && !locals_depth(&p->names->locals);
+    return ends_function || starts_loc(text);
 }
 
 static bool is_cut_alike(const Layout *layout, const PhrasePlace *place)
@@ -124,27 +131,34 @@ static bool is_cut_alike(const Layout *layout, const PhrasePlace *place)
     return false;
 }
 
-/* For a phrase that has no layout as it is. Returns false, with the reason, if it is not passed. */
-INLINE bool replay_abridged(Parser *p, const Layouts *table, const Phrase *phrase, Tests tests,
-                            Halt *halt)
+/* For a phrase that has no layout as it is. */
+INLINE Halt replay_abridged(Parser *p, const Layouts *table, const Phrase *phrase, Tests tests)
 {
     Window *w = &p->lex.in;
     Abridged abridged;
-    *halt = !phrase->digits || !is_for_grammar(p, w->text + phrase->at) ? HALT_NO_LAYOUT
-                                                                        : HALT_FOR_GRAMMAR;
-    if (!phrase->digits || *halt == HALT_FOR_GRAMMAR ||
-        !phrase_abridge(w->text, &w->maps, phrase->at, &abridged))
-        return false;
+    if (phrase_is_none(phrase))
+        return HALT_NO_LAYOUT;
+    if (is_for_grammar(p, w->text + phrase->at))
+        return HALT_FOR_GRAMMAR;
+    if (!phrase_abridge(w->text, &w->maps, phrase->at, &abridged))
+        return HALT_NO_LAYOUT;
     const Layout *layout = layouts_find(table, abridged.text, &abridged.phrase, tests.text);
     if (!layout || !is_cut_alike(layout, &abridged.place))
-        return false;
-    *halt = HALT_MISFIT;
+        return HALT_NO_LAYOUT;
     if (!replay_braces(p, phrase, layout->braces) ||
         !tests.registers(layout, abridged.text, p->names->locals.steady_limits) ||
         !replay_names(p, layout, &abridged.place))
-        return false;
+        return HALT_MISFIT;
     w->pos = phrase->at + abridged.place.cut.len + phrase_stop(&abridged.phrase) + 1;
-    return true;
+    return HALT_NONE;
+}
+
+INLINE Halt replay_whole(Parser *p, const Phrase *phrase, const Layout *layout, Tests tests)
+{
+    if (!replay_braces(p, phrase, layout->braces) || !replay_layout(p, phrase, layout, tests))
+        return HALT_MISFIT;
+    p->lex.in.pos = phrase_stop(phrase) + 1;
+    return HALT_NONE;
 }
 
 /* A phrase that names a block, and was passed before the block's label was looked at. */
@@ -193,7 +207,7 @@ INLINE void pass_run(Parser *p, const Layouts *layouts, Run *run, Tests tests)
     run->mention_count = (size_t)(mention - run->mentions);
 }
 
-/* Returns false, having done nothing, unless it is a use or the first declaration of a block label.
+/* Returns false, having done nothing, unless it uses a block label or is the first to declare it.
  */
 INLINE bool replay_mention(Parser *p, const Mention *mention)
 {
@@ -241,15 +255,10 @@ INLINE Halt pass_layouts(Parser *p, const Layouts *table, const Phrase *next, Te
         if (run.end > next)
             w->pos = phrase_stop(run.end - 1) + 1;
         window_pass_phrases(w, run.end);
-        Halt halt;
-        if (!run.layout && !replay_abridged(p, table, run.end, tests, &halt))
+        Halt halt = run.layout ? replay_whole(p, run.end, run.layout, tests)
+                               : replay_abridged(p, table, run.end, tests);
+        if (halt != HALT_NONE)
             return halt;
-        if (!run.layout)
-            continue;
-        if (!replay_braces(p, run.end, run.layout->braces) ||
-            !replay_layout(p, run.end, run.layout, tests))
-            return HALT_MISFIT;
-        w->pos = phrase_stop(run.end) + 1;
     }
 }
 
