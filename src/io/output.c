@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = ASYNC_BLOCK, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
+enum { BUFFER_SIZE = 64 << 10, LINKS_MAX = 40, SIGNAL_WAIT_MS = 200 };
 
 struct Output {
     Scope *scope;
