@@ -16,8 +16,8 @@ typedef struct {
     bool lint_input;     /* judge the input, and report what the policy would change as drift */
     bool verified;       /* ptxas will see the result */
     const Scanner *scan; /* NULL for the fastest */
-    bool uncached;       /* parse every statement; the result is the same, only slower */
-    bool finds_lowest;   /* fill in Outcome.lowest_target and Outcome.lowest_line */
+    bool uncached; /* no statement cache and no precedents; the result is the same, only slower */
+    bool finds_lowest; /* fill in Outcome.lowest_target and Outcome.lowest_line */
 } Setup;
 
 typedef struct {

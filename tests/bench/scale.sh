@@ -1,5 +1,6 @@
 #!/bin/sh
-# scale.sh BUILD: time and peak memory at two sizes, from a file and from a pipe; then places past 4 GB.
+# scale.sh BUILD: time and peak memory at two sizes, from a file and from a pipe, and at two counts
+# of functions, names and images; then places past 4 GB.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 PATH=$(cd "$1" && pwd):$PATH
@@ -47,10 +48,36 @@ check
 list --format json
 END
 
+header() { printf '.version 8.0\n.target sm_80\n.address_size 64\n'; }
+functions() { header; seq "$1" | sed 's/.*/.entry k&() { ret; }/'; }
+names() { header; echo '.entry k() {'; seq "$1" | sed 's/.*/.reg .b32 r&; mov.b32 r&, 1;/'; echo '}'; }
+images() { seq $(($1 / 2)) | sed 's/.*/one.fatbin/' | xargs cat; }
+
+# grow WHAT COUNT
+grow() {
+    printf '%-42s' "check, $2 and $(($2 * 10)) $1"
+    for count in "$2" $(($2 * 10)); do
+        "$1" "$count" >input
+        hyperfine -N --runs 5 --export-csv times 'ptxpost check input' >log 2>&1
+        /usr/bin/time -o used -f %M ptxpost check input 2>log
+        awk -F, -v peak="$(cat used)" 'NR == 2 { printf " %5.3f s %3.0f MB", $4, peak / 1024 }' times
+    done
+    echo
+}
+
+grow functions 100000
+grow names 100000
+if command -v nvcc >/dev/null; then
+    nvcc -fatbin -arch=sm_80 "$here/../data/generated/src/basic.cu" -o one.fatbin
+    grow images 2000
+else
+    echo 'Images are skipped: they need nvcc.'
+fi
+
 lines=4400000000
 expected="<stdin>:$((lines + 4)):12: error"
 found=$({
-    printf '.version 8.0\n.target sm_80\n.address_size 64\n'
+    header
     head -c $lines /dev/zero | tr '\0' '\n'
     echo '.entry k() .maxnreg 0 { ret; }'
 } | ptxpost check 2>/dev/null | head -n 1)

@@ -54,7 +54,9 @@ void fuzz_one(Scope *scope, Str input)
             injection_load(scope, setup.policy->inject, findings_new(scope, &setup.policy->lint));
     Str text = input.len % 3 ? padded(scope, input) : input;
     Rewritten slow = rewrite_text(scope, setup, text, (Manner){.uncached = true});
-    Rewritten fast = rewrite_text(scope, setup, text, (Manner){.chunk = 16 + input.len % 200});
+    Rewritten fast =
+        rewrite_text(scope, setup, text,
+                     (Manner){.chunk = 16 + input.len % 200, .has_porter = input.len % 7 == 0});
     require(str_equal(slow.text, fast.text), "the cache gives the same text");
     require(str_equal(slow.findings, fast.findings), "the cache gives the same findings");
     require(slow.outcome.lowest_target.target == fast.outcome.lowest_target.target,
