@@ -20,10 +20,12 @@ typedef struct {
     size_t gate_at, len; /* in their text */
 } Specifiers;
 
-/* A label in a section. */
+/* A label in a section. A module has one for each inlined function, so no whole Place is kept. */
 typedef struct {
     uint64_t line; /* of its definition; 0 if there is none yet */
-    Place *use;    /* the first, while there is no definition */
+    /* Of its first use, if that came before. */
+    const char *name;
+    uint64_t use_line, use_column;
 } DebugLabel;
 
 struct Parser {
@@ -59,6 +61,7 @@ struct Parser {
 
     struct KnownEntries *known_entries; /* of sections */
     Map locations, debug_labels;        /* those of .loc and of sections */
+    Arena debug_names;
 };
 
 #define DIAGNOSE_TOKEN(p, rule, ...) \

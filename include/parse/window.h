@@ -117,6 +117,7 @@ static inline uint64_t window_line(const Window *window, uint64_t offset)
     return window->line + window->maps.lines[block] + (uint64_t)__builtin_popcountll(before);
 }
 
+uint64_t window_column(const Window *window, uint64_t offset);
 Place window_place(const Window *window, uint64_t offset);
 
 static inline Place window_keep_place(const Window *window, uint64_t offset, Scope *scope)

@@ -61,11 +61,12 @@ ATTRIBUTES static size_t JOIN(NAME, _decimals)(const char *text, size_t len, boo
             block.comma |= BITS(EQUAL(c, ',')) << i;
             block.space |= BITS(AMONG(c, spaces)) << i;
         }
-        uint64_t commas = sure_commas(block, small);
-        if (!commas)
-            break;
-        *count += (unsigned)__builtin_popcountll(commas);
-        done += SCAN_BLOCK - (unsigned)__builtin_clzll(commas);
+        /* Where the next block starts does not wait for the faults, which are guessed to be none.
+         */
+        uint64_t faults = list_faults(block, small);
+        if (!LIKELY(!faults && block.comma))
+            return done + pass_commas(block.comma & ((faults & -faults) - 1), count);
+        done += pass_commas(block.comma, count);
     }
     return done;
 }

@@ -7,7 +7,7 @@ Parser *parser_new(Scope *scope, const ParserSetup *setup)
     lex_open(&p->lex, scope, setup->source, setup->scan, setup->patches, setup->findings);
     window_use_porter(&p->lex.in, setup->porter);
     window_watch(&p->lex.in, (Watcher){keep_forward_places, p});
-    p->scope = p->mnemonic.scope = scope;
+    p->scope = p->mnemonic.scope = p->debug_names.scope = scope;
     p->names = setup->names;
     p->listener = setup->listener;
     p->header_rule = setup->header_rule;

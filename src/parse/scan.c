@@ -92,15 +92,14 @@ typedef struct {
 } ListBlock;
 
 /*
- * The commas up to the first byte that breaks the pattern of such a list, in a block that starts
- * after a comma. Each test shifts a bitmap by one, to ask what came before a byte:
+ * The bytes that break the pattern of such a list, in a block that starts after a comma. Each test
+ * shifts a bitmap by one, to ask what came before a byte:
  *
  *   text          " 12, 0, 089"
  *   first digit    .1...1..1..
- *   zero, digit    .........1.    a number that goes on after a first 0 is left to the parser
- *   result         ...1..1....
+ *   result         .........1.    a number that goes on after a first 0 is left to the parser
  */
-static inline uint64_t sure_commas(ListBlock b, bool small)
+static inline uint64_t list_faults(ListBlock b, bool small)
 {
     uint64_t first_digit = b.digit & ~(b.digit << 1), long_run = b.digit;
     for (unsigned shift = 1; shift < 16; shift *= 2)
@@ -111,7 +110,14 @@ static inline uint64_t sure_commas(ListBlock b, bool small)
     uint64_t third_digit = b.digit & b.digit << 1 & b.digit << 2;
     if (small)
         wrong |= third_digit & ~((first_digit & b.one) << 2);
-    return b.comma & ((wrong & -wrong) - 1);
+    return wrong;
+}
+
+/* Counts them, and returns the length up to the last. */
+static inline size_t pass_commas(uint64_t commas, uint64_t *count)
+{
+    *count += (unsigned)__builtin_popcountll(commas);
+    return commas ? SCAN_BLOCK - (unsigned)__builtin_clzll(commas) : 0;
 }
 
 #define PASTE(a, b) a##b

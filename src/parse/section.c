@@ -14,10 +14,9 @@ void use_debug_label(Parser *p)
     DebugLabel *label = debug_label(p, p->lex.span, &added);
     if (!added)
         return;
-    Place place = window_place(&p->lex.in, p->lex.span.from);
-    place.subject = (Subject){0};
-    label->use = alloc(p->scope, sizeof *label->use);
-    *label->use = place_keep(p->scope, place);
+    const Window *in = &p->lex.in;
+    *label = (DebugLabel){0, arena_str(&p->debug_names, lex_text(&p->lex)),
+                          window_line(in, p->lex.span.from), window_column(in, p->lex.span.from)};
 }
 
 static void define_debug_label(Parser *p, Span name)
@@ -35,11 +34,14 @@ void check_debug_labels(Parser *p)
 {
     for (size_t i = 0; i < p->debug_labels.len; i++) {
         const DebugLabel *label = map_at(&p->debug_labels, i);
-        if (!label->line)
-            with_help(diagnose(p->lex.in.findings, RULE_UNDECLARED_NAME, *label->use,
-                               "no section defines the label '%.*s'",
-                               WORD_ARG(str_first(label->use->after, place_width(label->use)))),
-                      "define it in .debug_str, before the bytes of the function's name");
+        if (label->line)
+            continue;
+        Place place = {
+            p->lex.in.source->name, label->use_line,        label->use_column,    STR(""),
+            str_of(label->name),    .clipped_before = true, .clipped_after = true};
+        with_help(diagnose(p->lex.in.findings, RULE_UNDECLARED_NAME, place,
+                           "no section defines the label '%.60s'", label->name),
+                  "define it in .debug_str, before the bytes of the function's name");
     }
     map_clear(&p->debug_labels);
 }

@@ -107,6 +107,12 @@ static uint64_t column_at(const Window *w, size_t pos, size_t start)
     return start ? count : w->column + count;
 }
 
+uint64_t window_column(const Window *w, uint64_t offset)
+{
+    size_t pos = (size_t)(offset - w->base);
+    return column_at(w, pos, line_start(w, pos)) + 1;
+}
+
 Place window_place(const Window *w, uint64_t offset)
 {
     size_t pos = (size_t)(offset - w->base), start = line_start(w, pos);
@@ -156,15 +162,14 @@ static Sheet *read_on(Window *w, size_t from)
 static void move_on(Window *w, size_t from)
 {
     uint64_t start = w->base + from, position = window_offset(w), line = window_line(w, start),
-             column = column_at(w, from, line_start(w, from));
+             column = window_column(w, start);
     Sheet *next = sheet_ahead(w, start);
     show(w, next ? next : read_on(w, from));
     w->pos = (size_t)(position - w->base);
     /* The new sheet may start before `from`, and what is known is the place of that. */
-    from = (size_t)(start - w->base);
     w->line = w->column = 0;
     w->line = line - window_line(w, start);
-    w->column = column - column_at(w, from, line_start(w, from));
+    w->column = column - window_column(w, start);
     if (w->ahead)
         read_ahead_recycle(w->ahead);
 }

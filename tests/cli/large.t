@@ -36,3 +36,9 @@ $ brief apply -p p.json alike.ptx -o out.ptx; grep -c '^.maxnreg 200$' out.ptx
 alike.ptx:22:17: warning: kernel 'd': a block of 512 threads cannot launch if the kernel uses the 200 registers that .maxnreg permits (from kernels[0]) [unreachable-bound]
 alike.ptx:27:17: warning: kernel 'e': a block of 512 threads cannot launch if the kernel uses the 200 registers that .maxnreg permits (from kernels[0]) [unreachable-bound]
 6
+
+# A label that .loc wants is missed only at the end, long after its use has left the window.
+$ { many 1; printf '.file 1 "a.cu"\n.entry first() {\n.loc 1 1 1\n.loc 1 2 3, function_name $L__name, inlined_at 1 1 1\nret; }\n'; sed 1,6d big.ptx; } >loc.ptx
+$ brief check loc.ptx
+loc.ptx:10:27: error: no section defines the label '$L__name' [undeclared-name]
+[1]
