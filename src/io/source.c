@@ -70,7 +70,9 @@ static size_t read_pipe(Source *source, uint64_t offset, char *into, size_t size
 {
     if (offset < source->consumed)
         return spool_read(&source->spool, offset, into, size);
-    size_t got = source->ended ? 0 : read_descriptor(source, offset, into, size);
+    if (source->ended)
+        return 0; /* and nothing changes, so any thread may now read it */
+    size_t got = read_descriptor(source, offset, into, size);
     source->ended = got == 0;
     source->consumed += got;
     if (source->reread)

@@ -11,7 +11,7 @@ enum {
     NAME_LENGTH_MAX = 16,
 };
 
-_Static_assert(sizeof(Layout) == 2 * PHRASE_SIZE, "a layout fills two cache lines");
+_Static_assert(sizeof(Layout) == (size_t)2 * PHRASE_SIZE, "a layout fills two cache lines");
 
 static size_t hash_count(const Layouts *table)
 {

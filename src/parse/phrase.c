@@ -1,6 +1,6 @@
 #include "parse/phrase.h"
 
-enum { BLOCKS_AT_ONCE = 32 };
+enum { BYTES_AT_ONCE = 32 * SCAN_BLOCK };
 
 INLINE Phrase make_phrase(const char *text, const Bitmaps *maps, size_t at)
 {
@@ -49,9 +49,9 @@ INLINE void find_phrases(const PhraseSearch *search, ListBits *list)
     Phrase *phrase = search->phrases;
     const Phrase *full = phrase + search->room;
     size_t from = search->from, end = end_of_phrases(&maps, from, search->limit);
-    for (size_t base = from - from % SCAN_BLOCK; base < end; base += BLOCKS_AT_ONCE * SCAN_BLOCK) {
-        uint16_t starts[BLOCKS_AT_ONCE * SCAN_BLOCK + LIST_SLACK], *first = starts, *last = starts;
-        size_t len = min_size(end - base, BLOCKS_AT_ONCE * SCAN_BLOCK);
+    for (size_t base = from - from % SCAN_BLOCK; base < end; base += BYTES_AT_ONCE) {
+        uint16_t starts[BYTES_AT_ONCE + LIST_SLACK], *first = starts, *last = starts;
+        size_t len = min_size(end - base, BYTES_AT_ONCE);
         const uint64_t *bits = maps.start + base / SCAN_BLOCK;
         for (size_t at = 0; at < len; at += SCAN_BLOCK, bits++) {
             size_t count = (unsigned)__builtin_popcountll(*bits);

@@ -1,6 +1,8 @@
 #include "parse/read_ahead.h"
 
-enum { SHEETS = 4, OVERLAPS_IN_CHUNK = 12 };
+enum { SHEETS = 4 };
+/* An overlap is this much, for the margins of both sheets, and this part of a chunk. */
+enum { OVERLAP_MIN = 2 * SHEET_MARGIN + SCAN_BLOCK, OVERLAPS_IN_CHUNK = 12 };
 
 typedef struct {
     Sheet sheet;
@@ -69,7 +71,7 @@ static void finalize(void *memory)
 ReadAhead *read_ahead_new(Scope *scope, ReadAheadSetup setup, uint64_t end)
 {
     ReadAhead *ahead = alloc_resource(scope, sizeof *ahead, finalize);
-    size_t overlap = setup.source->chunk / OVERLAPS_IN_CHUNK + 2 * SHEET_MARGIN + SCAN_BLOCK;
+    size_t overlap = setup.source->chunk / OVERLAPS_IN_CHUNK + OVERLAP_MIN;
     ahead->setup = setup;
     ahead->step = setup.source->chunk;
     ahead->next_base = end - min_size(end, overlap);

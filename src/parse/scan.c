@@ -213,7 +213,7 @@ FOR_AVX512 INLINE void sort_avx512(const char *text, __m512i_u rows[CLASS_COUNT]
     for (size_t i = 0; i < CLASS_COUNT; i++)
         turns[0][i] = sort_block(text + i * SCAN_BLOCK);
 #pragma GCC unroll 24
-    for (size_t step = 0; step < 3 * CLASS_COUNT; step++) {
+    for (size_t step = 0; step < (size_t)3 * CLASS_COUNT; step++) {
         size_t turn = step / CLASS_COUNT, i = step % CLASS_COUNT, pair = 2 * (i % 4);
         turns[turn + 1][i] = _mm512_permutex2var_epi64(
             turns[turn][pair], (__m512i)(even + (i >= 4)), turns[turn][pair + 1]);

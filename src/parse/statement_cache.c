@@ -3,7 +3,7 @@
 #include "parse/grammar.h"
 #include "parse/replay.h"
 
-enum { OPERANDS_LEARNT = 600 };
+enum { OPERANDS_LEARNT = 600, SLID_FOR_MAX = 256 };
 
 struct StatementCache {
     Templates *templates;
@@ -143,8 +143,7 @@ static bool pass_statement(Parser *p, bool learns)
 /* Otherwise the grammar would get one statement of each sheet, which takes as long as hundreds. */
 static bool slide_for_statement(Window *w)
 {
-    if (w->limit > w->pos + PHRASE_SIZE * 4 ||
-        bits_next(w->maps.stop, w->pos, w->limit, 0) < w->limit)
+    if (w->limit > w->pos + SLID_FOR_MAX || bits_next(w->maps.stop, w->pos, w->limit, 0) < w->limit)
         return false;
     window_release(w);
     return window_slide(w);

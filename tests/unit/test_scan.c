@@ -50,7 +50,7 @@ static void fill(char *text, uint64_t *seed)
 {
     static const char usual[] = "%%rd100tmxZ_$@!.:;,{}[]//*\"#|    \t\r\n\n";
     uint32_t kind = random_below(seed, 5), spaces = (uint32_t)strlen("    \t\r\n\n");
-    for (size_t i = 0; i < ROOM * SCAN_BLOCK; i++) {
+    for (size_t i = 0; i < (size_t)ROOM * SCAN_BLOCK; i++) {
         bool rare = random_below(seed, 80) == 0;
         size_t choices = sizeof usual - 1 - (kind == 1 && !rare ? spaces : 0);
         if (i >= SIZE)
