@@ -7,6 +7,7 @@
 /* For ldmatrix and stmatrix. */
 bool check_generic_address(Check *check);
 bool check_tensormap(Check *check);
+bool check_reduction(Check *check);
 bool check_multimem(Check *check);
 bool check_mma(Check *check);
 bool check_wmma(Check *check);

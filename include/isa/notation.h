@@ -52,6 +52,7 @@ typedef struct {
     Str trait;   /* with its "@" */
     Str partner; /* the slot after "|" */
     bool partner_optional;
+    bool whole_values;                             /* "==": all 64 bits count */
     bool wider, symbol, special, decorated, sinks; /* + & ^ ~ ! */
 } Slot;
 

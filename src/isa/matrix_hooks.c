@@ -65,18 +65,23 @@ static bool needs_registers(Check *check, unsigned count)
 }
 
 /* ld and st take an address in a register of any size; these instructions do not. */
+static bool address_has(Check *check, const Operand *address, unsigned bits)
+{
+    const Operand *base = address->items;
+    if (address->kind != OPERAND_ADDRESS || base->kind != OPERAND_REGISTER ||
+        value_type_of(base->decl).bits >= bits)
+        return true;
+    return fault_in_operand(check, base,
+                            "this address needs at least %u bits, but '%.*s' is a %s register",
+                            bits, STR_ARG(base->name), keyword_name(base->decl->type));
+}
+
 static bool addresses_have(Check *check, unsigned bits)
 {
     const Instruction *instruction = check->instruction;
-    for (size_t i = 0; i < instruction->count; i++) {
-        if (instruction->operands[i].kind != OPERAND_ADDRESS)
-            continue;
-        const Operand *base = instruction->operands[i].items;
-        if (base->kind == OPERAND_REGISTER && value_type_of(base->decl).bits < bits)
-            return fault_in_operand(
-                check, base, "this address needs at least %u bits, but '%.*s' is a %s register",
-                bits, STR_ARG(base->name), keyword_name(base->decl->type));
-    }
+    for (size_t i = 0; i < instruction->count; i++)
+        if (!address_has(check, &instruction->operands[i], bits))
+            return false;
     return true;
 }
 
@@ -88,6 +93,12 @@ bool check_generic_address(Check *check)
 bool check_tensormap(Check *check)
 {
     return !form_has(&check->form, "replace") || addresses_have(check, REGISTER_BITS);
+}
+
+bool check_reduction(Check *check)
+{
+    return !form_has(&check->form, "async") ||
+           address_has(check, check->instruction->operands, REGISTER_BITS);
 }
 
 bool check_multimem(Check *check)

@@ -158,6 +158,8 @@ static const char *read_attribute(const char *p, Slot *slot)
         slot->length = read_name(&p);
         break;
     case '=':
+        slot->whole_values = *p == '=';
+        p += slot->whole_values;
         slot->values = read_values(&p);
         break;
     case '@':

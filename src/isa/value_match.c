@@ -21,7 +21,8 @@ bool value_fits(OperandMatcher *m, const Slot *slot, Operand *operand)
         return true;
     operand->value_matters = true;
     /* ptxas looks at the low 32 bits, except that to it no multiple of 2^32 is too small. */
-    int64_t value = (int32_t)(uint32_t)operand->value;
+    int64_t value =
+        slot->whole_values ? (int64_t)operand->value : (int32_t)(uint32_t)operand->value;
     if (value == 0 && operand->value != 0)
         return true;
     Range range;

@@ -52,6 +52,14 @@ static bool has_conflict(Check *check)
     "abs|add|atom|cos|cp|cvt|ex2|fma|lg2|max|min|mul|multimem|neg|rcp|red|rsqrt|set|setp|sin|" \
     "sqrt|sub|tanh|wgmma|wmma"
 
+/* ldmatrix does look at its formats, and tensormap.replace is one word to ptxas. */
+static bool is_own_word(const Form *form, unsigned index)
+{
+    if (str_is(form->opcode, "ldmatrix"))
+        return word_is_among(form->words[index], STR("b8x16|b6x16_p32|b4x16_p64"));
+    return index == 0 && str_is(form->opcode, "tensormap");
+}
+
 static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)
 {
     if (instruction_matches(SIZED_TYPES_ONLY, form->opcode) &&
@@ -60,7 +68,7 @@ static bool drop_ignored(const Opcode *opcode, Form *form, unsigned index)
     for (const Gate *gate = opcode->gates; gate->kind != GATE_END; gate++)
         if (gate->kind == GATE_IGNORES && form_drop(form, index, str_of(gate->pattern)))
             return true;
-    return form_drop(form, index, STR(IGNORED_EVERYWHERE));
+    return !is_own_word(form, index) && form_drop(form, index, STR(IGNORED_EVERYWHERE));
 }
 
 bool opcode_takes(const Opcode *opcode, const Form *form)

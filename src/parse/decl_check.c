@@ -5,6 +5,8 @@ enum { VECTOR_BYTES_MAX = 16, FUNC_ALIGN_MAX = 128 };
 
 static const char *size_fault(const VarDecl *decl)
 {
+    if (decl->align > UINT32_MAX)
+        return "an alignment must fit in 32 bits";
     bool large = keywords[decl->type].size * decl->lanes > VECTOR_BYTES_MAX;
     return large ? "a vector cannot be larger than 128 bits" : NULL;
 }

@@ -12,28 +12,47 @@ enum {
     POOL_MAX = SM_REGISTERS / WARPGROUP,
 };
 
-static bool has_label_after(const Locals *locals, uint64_t offset)
+/* The offsets of the last of each in the body so far; 0 if there is none. */
+typedef struct {
+    uint64_t open_branch; /* its label is yet to come */
+    uint64_t label;
+    uint64_t reached_label; /* one that an earlier branch leads to */
+} Flow;
+
+static void advance(uint64_t *last, uint64_t offset)
 {
-    for (size_t i = locals->stack.len; i-- > 0 && locals->stack.at[i].declaration.offset > offset;)
-        if (locals->stack.at[i].declaration.type == &label_type)
-            return true;
-    return false;
+    if (offset > *last)
+        *last = offset;
 }
 
-/* Whether the last branch jumps over this point, and no branch leads to the labels since. */
+/* `label` has no type if it is yet to come, and `used` is 0 if no branch came before it. */
+static void add_label(Flow *flow, const Declaration *label, uint64_t used)
+{
+    if (!label || !label->type) {
+        advance(&flow->open_branch, used);
+    } else if (label->type == &label_type) {
+        advance(&flow->label, label->offset);
+        advance(&flow->reached_label, used ? label->offset : 0);
+    }
+}
+
+/* Whether a branch jumps over this point, and no branch leads to the labels since. */
 static bool may_be_dead(const Locals *locals)
 {
-    const ForwardUse *last =
-        locals->forward.len ? &locals->forward.at[locals->forward.len - 1] : NULL;
-    if (!last || last->resolved || !has_label_after(locals, last->offset))
-        return false;
+    Flow flow = {0};
+    for (size_t i = 0; i < locals->labels.count; i++) {
+        const BlockLabel *block = &locals->labels.at[locals->labels.mentioned[i]];
+        add_label(&flow, &block->declaration, block->used);
+    }
+    EACH (const Local, local, locals->stack)
+        add_label(&flow, &local->declaration, 0);
     EACH (const ForwardUse, use, locals->forward) {
         Name name = name_from(str_of(locals_spelling(locals, use->spelling)));
-        const Declaration *label = use->resolved ? locals_find(locals, &name) : NULL;
-        if (label && label->offset > last->offset)
-            return false;
+        const Declaration *label = locals_find(locals, &name);
+        if (label || !use->resolved)
+            add_label(&flow, label, use->offset);
     }
-    return true;
+    return flow.reached_label < flow.open_branch && flow.open_branch < flow.label;
 }
 
 static void note_lowering(Validator *v, const Window *in, uint64_t at, unsigned count)

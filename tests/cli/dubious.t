@@ -62,6 +62,11 @@ $ skips '.maxnreg 64' '' | brief check
 $ skips '.maxnreg 64' '@p bra dead;' | brief check
 <stdin>:4:7: error: kernel 'k': setmaxnreg.dec to 128 registers, but the kernel is capped at 64 [invalid-value]
 [1]
+$ as_blocks() { sed 's/dead/$L__BB0_1/g; s/end/$L__BB0_2/g'; }
+$ skips '.maxnreg 64' '' | as_blocks | lint | grep -o '\[.*'
+[dubious-code]
+$ skips '.maxnreg 64' '@p bra dead;' | as_blocks | lint | grep -o '\[.*'
+[invalid-value]
 $ rule '"maxnreg": 64' && skips '' '' | try
 4:7: error: kernel 'k': setmaxnreg.dec to 128 registers, but the kernel is capped at 64 (from kernels[0]) [invalid-value]
   help: raise the cap to at least 128

@@ -8,18 +8,29 @@
 #define GATES "tests/probes.txt"
 #define ACCIDENTS "tests/data/accidents.txt"
 
+enum { EVERY_RELEASE = 0 };
+
 static const char *const reply_names[] = {"accepts", "warns about", "refuses"};
 
 typedef VEC(Probe) Probes;
 
-/* Leaves out those whose gate only a ptxas newer than `newest` has right. */
+/* `range` is "9.2" for that one and later ones, "..9.0" for those up to it, or empty. */
+static bool is_for_release(Str range, Version newest)
+{
+    if (newest == EVERY_RELEASE)
+        return true;
+    return str_starts(range, "..") ? newest <= version_parse(str_past(range, ".."))
+                                   : newest >= version_parse(range);
+}
+
+/* Leaves out those that are not for the ptxas that reads up to `newest`. */
 static Probes load_probes(Scope *scope, const char *path, Version newest)
 {
     Probes probes = {0};
     for (Str lines = file_read(scope, path, 1 << 20); lines.len;) {
         Str rest = str_cut(&lines, '\n');
         const char *text = copy_str(scope, str_trim(str_cut(&rest, '#')));
-        if (!*text || version_parse(str_trim(rest)) > newest)
+        if (!*text || !is_for_release(str_trim(rest), newest))
             continue;
         Probe probe = probe_read(scope, text);
         /* A probe that names a special register is about that register. */
@@ -160,7 +171,7 @@ static bool has_probe(Probes probes, const Opcode *opcode, const Gate *gate)
 
 TEST(every_gate_has_a_probe)
 {
-    Probes probes = load_probes(scope, GATES, version_latest());
+    Probes probes = load_probes(scope, GATES, EVERY_RELEASE);
     size_t gates = 0, unproven = 0;
     for (const Opcode *opcode = opcodes; opcode < opcodes + opcode_count; opcode++) {
         for (const Gate *gate = opcode->gates; gate->kind != GATE_END; gate++) {
@@ -175,7 +186,7 @@ TEST(every_gate_has_a_probe)
 /* A mistyped probe, refused everywhere, would agree with any gate that refuses it too. */
 TEST(every_probe_is_known_and_exists_somewhere)
 {
-    Probes probes = load_probes(scope, GATES, version_latest());
+    Probes probes = load_probes(scope, GATES, EVERY_RELEASE);
     size_t lacking = 0;
     EACH (const Probe, probe, probes) {
         if (!probe->fault && is_within(probe, version_latest()))
@@ -201,7 +212,7 @@ static bool has_sample(Probes probes, Str row)
 
 TEST(every_accident_is_tolerated_and_has_a_sample)
 {
-    Probes probes = load_probes(scope, ACCIDENTS, version_latest());
+    Probes probes = load_probes(scope, ACCIDENTS, EVERY_RELEASE);
     EACH (const Probe, probe, probes)
         assert_string_equal(probe->tolerated ? "" : probe->text, "");
     Str row;

@@ -67,7 +67,7 @@ static Row sample_row(const Trial *trial, const Opcode *opcode, Str text, Sample
         Probe probe = sample_of(trial->scope, opcode, text, &seed);
         size_t target = target_for(&probe, trial->newest);
         row.well_formed |= !probe.fault;
-        if (target < COUNT(target_names))
+        if (!probe.fault && target < COUNT(target_names))
             PUSH(trial->scope, *samples) = (Sample){probe, target};
     }
     row.end = samples->len;
