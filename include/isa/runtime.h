@@ -11,6 +11,13 @@ static inline bool is_system_call(Str name)
            str_is(name, "__assertfail");
 }
 
+/* ptxas has its own declaration of it, and so does not miss a definition or an .extern. */
+static inline bool is_known_to_ptxas(Str name)
+{
+    return is_system_call(name) || str_is(name, "vfprintf") || str_is(name, "__profile") ||
+           str_is(name, "cudaGraphLaunch") || str_starts(name, "__cuda_syscall");
+}
+
 /* OptiX supplies it, even undeclared; ptxas never sees such a module. */
 static inline bool is_optix_call(Str name)
 {

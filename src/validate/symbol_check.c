@@ -138,6 +138,11 @@ static void check_element_type(const Validator *v, SymbolId id)
                  symbol_place(v, id), PACKED_TYPE_FAULT);
 }
 
+static bool is_built_in(const Symbol *symbol)
+{
+    return symbol_is(symbol, OPERAND_FUNCTION) && is_known_to_ptxas(str_of(symbol->name));
+}
+
 void check_symbols(const Validator *v)
 {
     const NameTable *names = v->setup.names;
@@ -148,7 +153,7 @@ void check_symbols(const Validator *v)
         check_element_type(v, id);
         if (symbol->defined || !symbol->declaration.type || is_optix_call(str_of(symbol->name)))
             continue;
-        if (symbol->linkage != KW_EXTERN)
+        if (symbol->linkage != KW_EXTERN && !is_built_in(symbol))
             diagnose(v->setup.findings, RULE_UNDEFINED_FUNCTION, symbol_place(v, id),
                      "'%.63s' is declared but never defined", symbol->name);
         else if (symbol_is_unresolved(symbol))
