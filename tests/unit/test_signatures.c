@@ -117,7 +117,7 @@ static void ask_ptxas(const Trial *trial, Samples samples)
 static bool is_proven(const Row *row, Samples samples)
 {
     bool proven = row->well_formed && row->first == row->end;
-    for (size_t i = row->first; i < row->end; i++) {
+    for (size_t i = row->first; i < min_size(row->end, samples.len); i++) {
         const Question *question = &samples.at[i].question;
         proven |= question->reply != REFUSED;
         if (question->reply == REFUSED && getenv("VERBOSE"))
