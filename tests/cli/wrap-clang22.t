@@ -1,4 +1,4 @@
-# needs: clang-22 nvcc jq
+# needs: clang-22 clang-linker-wrapper-22 nvcc jq
 $ . "$DATA/wrap/caps.sh"
 $ toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#. _HERE_=//p')/..
 $ wrap() { ptxpost wrap -v -p p.json -- clang-22 -w --cuda-path="$toolkit" "$@" 2>&1 | sed '/is left out/d; s/:[0-9]*: /: /'; }
