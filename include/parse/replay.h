@@ -7,9 +7,8 @@
 /* Why replay_layouts has stopped. */
 typedef enum {
     HALT_NONE,
-    HALT_FOR_GRAMMAR, /* at something that never has a template or a layout */
-    HALT_NO_LAYOUT,
-    HALT_MISFIT, /* the phrase has a layout, but other names than that needs */
+    HALT_FOR_GRAMMAR,  /* at something that never has a template or a layout */
+    HALT_FOR_TEMPLATE, /* the phrase has no layout, or other names than that needs */
 } Halt;
 
 /*

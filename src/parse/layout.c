@@ -39,15 +39,25 @@ void layouts_clear(Layouts *table)
     table->count = 0;
 }
 
-/* A new layout goes last in its chain, since what comes early in a module tends to be common. */
-static void add(Layouts *table, const Example *example, const Layout *layout)
+/*
+ * A new layout goes last in its chain, since what comes early in a module tends to be common. If
+ * the example has one already, that was for names of other types, and the new one takes its place.
+ */
+static void add(Layouts *table, const Example *example, Layout *layout)
 {
     if (table->count + 1 == table->cap)
         layouts_init(table, table->scope, true);
     uint16_t *link = &table->first[example->phrase.hash >> table->shift];
     size_t chain = 0;
-    for (; *link; chain++)
-        link = &table->at[*link].next;
+    for (; *link; chain++) {
+        Layout *old = &table->at[*link];
+        if (old->digits == layout->digits && text_fits(old, example->text)) {
+            layout->next = old->next;
+            *old = *layout;
+            return;
+        }
+        link = &old->next;
+    }
     if (chain < CHAIN_MAX) {
         table->at[++table->count] = *layout;
         *link = (uint16_t)table->count;

@@ -64,9 +64,11 @@ static void replay_declaration(Parser *p, const Layout *layout, const char *text
         declare_variable(p, span_of(&p->lex.in, text, layout->names[i]), &declaration);
 }
 
-static inline bool starts_loc(const char *text)
+/* The two directives that compilers put among instructions. */
+static inline bool starts_annotation(const char *text)
 {
-    return memcmp(text, ".loc", 4) == 0 && !is_word(text[4]);
+    return (memcmp(text, ".loc", 4) == 0 && !is_word(text[4])) ||
+           (memcmp(text, ".pragma", 7) == 0 && !is_word(text[7]));
 }
 
 /* A label is not one if a directive such as .callprototype follows it. */
@@ -75,7 +77,7 @@ static inline bool is_before_code(const Window *w, const Phrase *label)
     if (phrase_is_none(label + 1))
         return false;
     const char *next = w->text + label[1].at;
-    return starts_token(next[0]) && (LIKELY(next[0] != '.') || starts_loc(next));
+    return starts_token(next[0]) && (LIKELY(next[0] != '.') || starts_annotation(next));
 }
 
 /* Makes the position that of the first word. Returns false if the braces would end the function. */
@@ -120,7 +122,7 @@ INLINE bool replay_layout(Parser *p, const Phrase *phrase, const Layout *layout,
 static inline bool is_for_grammar(const Parser *p, const char *text)
 {
     bool ends_function = text[0] == '}' && !locals_depth(&p->names->locals);
-    return ends_function || starts_loc(text);
+    return ends_function || starts_annotation(text);
 }
 
 static bool is_cut_alike(const Layout *layout, const PhrasePlace *place)
@@ -137,18 +139,18 @@ INLINE Halt replay_abridged(Parser *p, const Layouts *table, const Phrase *phras
     Window *w = &p->lex.in;
     Abridged abridged;
     if (phrase_is_none(phrase))
-        return HALT_NO_LAYOUT;
+        return HALT_FOR_TEMPLATE;
     if (is_for_grammar(p, w->text + phrase->at))
         return HALT_FOR_GRAMMAR;
     if (!phrase_abridge(w->text, &w->maps, phrase->at, &abridged))
-        return HALT_NO_LAYOUT;
+        return HALT_FOR_TEMPLATE;
     const Layout *layout = layouts_find(table, abridged.text, &abridged.phrase, tests.text);
     if (!layout || !is_cut_alike(layout, &abridged.place))
-        return HALT_NO_LAYOUT;
+        return HALT_FOR_TEMPLATE;
     if (!replay_braces(p, phrase, layout->braces) ||
         !tests.registers(layout, abridged.text, p->names->locals.steady_limits) ||
         !replay_names(p, layout, &abridged.place))
-        return HALT_MISFIT;
+        return HALT_FOR_TEMPLATE;
     w->pos = phrase->at + abridged.place.cut.len + phrase_stop(&abridged.phrase) + 1;
     return HALT_NONE;
 }
@@ -156,7 +158,7 @@ INLINE Halt replay_abridged(Parser *p, const Layouts *table, const Phrase *phras
 INLINE Halt replay_whole(Parser *p, const Phrase *phrase, const Layout *layout, Tests tests)
 {
     if (!replay_braces(p, phrase, layout->braces) || !replay_layout(p, phrase, layout, tests))
-        return HALT_MISFIT;
+        return HALT_FOR_TEMPLATE;
     p->lex.in.pos = phrase_stop(phrase) + 1;
     return HALT_NONE;
 }

@@ -105,17 +105,16 @@ static void note_directive(Parser *p, size_t start, Braces braces, size_t stop)
     cache->directive_span = is_short ? (Span){window_offset(w), w->base + stop + 1} : (Span){0};
 }
 
-/*
- * Blanks, braces and one instruction. With `learns`, they are to have a layout. Returns false if
- * the grammar has to go on.
- */
-static bool pass_statement(Parser *p, bool learns)
+/* Blanks, braces and one instruction, which get a layout. Returns false if the grammar has to go
+ * on. */
+static bool pass_statement(Parser *p)
 {
     Window *w = &p->lex.in;
     if (!lex_move_to_token(&p->lex))
         return false;
     size_t start = w->pos;
     Braces braces = {0};
+    bool learns = true;
     if (!pass_braces(p, &braces, &learns))
         return false;
     size_t stop = bits_next(w->maps.stop, w->pos, w->limit, 0);
@@ -154,10 +153,8 @@ void cache_skip(Parser *p)
     Window *w = &p->lex.in;
     do {
         bool more = window_comments_are_right(w);
-        while (more && lex_move_to_token(&p->lex)) {
-            Halt halt = replay_layouts(p, &p->cache->layouts);
-            more = halt != HALT_FOR_GRAMMAR && pass_statement(p, halt == HALT_NO_LAYOUT);
-        }
+        while (more && lex_move_to_token(&p->lex))
+            more = replay_layouts(p, &p->cache->layouts) == HALT_FOR_TEMPLATE && pass_statement(p);
     } while (slide_for_statement(w));
 }
 

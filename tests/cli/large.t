@@ -42,3 +42,16 @@ $ { many 1; printf '.file 1 "a.cu"\n.entry first() {\n.loc 1 1 1\n.loc 1 2 3, fu
 $ brief check loc.ptx
 loc.ptx:10:27: error: no section defines the label '$L__name' [undeclared-name]
 [1]
+
+# Statements that differ only in a long name are each judged by what that name is.
+$ { printf '.version 8.0\n.target sm_80\n.address_size 64\n.global .b32 a_global_word, a_global_array[4];\n'
+>   printf '.shared .b32 a_shared_word;\n.entry k() {\n.reg .b32 %%r<2>;\n'
+>   for name in global_word global_array global_word global_array shared_word global_word shared_word; do
+>       for i in 1 2 3; do echo "ld.global.b32 %r1, [a_$name];"; done
+>   done; echo '}'; } | ptxpost check 2>&1 | grep error
+<stdin>:20:21: error: kernel 'k': operand 2 of 'ld.global.b32' is in the wrong state space: 'a_shared_word' is in .shared [invalid-operand]
+<stdin>:21:21: error: kernel 'k': operand 2 of 'ld.global.b32' is in the wrong state space: 'a_shared_word' is in .shared [invalid-operand]
+<stdin>:22:21: error: kernel 'k': operand 2 of 'ld.global.b32' is in the wrong state space: 'a_shared_word' is in .shared [invalid-operand]
+<stdin>:26:21: error: kernel 'k': operand 2 of 'ld.global.b32' is in the wrong state space: 'a_shared_word' is in .shared [invalid-operand]
+<stdin>:27:21: error: kernel 'k': operand 2 of 'ld.global.b32' is in the wrong state space: 'a_shared_word' is in .shared (and 1 more like it in this file) [invalid-operand]
+ptxpost: checked 1 kernel in 1 file: 6 errors, 0 warnings
