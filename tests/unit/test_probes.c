@@ -14,13 +14,15 @@ static const char *const reply_names[] = {"accepts", "warns about", "refuses"};
 
 typedef VEC(Probe) Probes;
 
-/* `range` is "9.2" for that one and later ones, "..9.0" for those up to it, or empty. */
+/* `range` is "9.1..9.2", with either end left out if there is none; or empty. */
 static bool is_for_release(Str range, Version newest)
 {
-    if (newest == EVERY_RELEASE)
+    const char *dots = str_find(range, "..");
+    if (newest == EVERY_RELEASE || !dots)
         return true;
-    return str_starts(range, "..") ? newest <= version_parse(str_past(range, ".."))
-                                   : newest >= version_parse(range);
+    Str first = str_first(range, (size_t)(dots - range.ptr)),
+        last = str_after(range, first.len + 2);
+    return newest >= version_parse(first) && (!last.len || newest <= version_parse(last));
 }
 
 /* Leaves out those that are not for the ptxas that reads up to `newest`. */

@@ -62,7 +62,7 @@ static Row sample_row(const Trial *trial, const Opcode *opcode, Str text, Sample
 {
     Row row = {text, samples->len};
     uint64_t seed = seed_for(text);
-    size_t wanted = setting("SAMPLES", 6);
+    size_t wanted = setting("SAMPLES", 8);
     for (size_t i = 0; i < wanted * TRIES_PER_SAMPLE && samples->len < row.first + wanted; i++) {
         Probe probe = sample_of(trial->scope, opcode, text, &seed);
         size_t target = target_for(&probe, trial->newest);
