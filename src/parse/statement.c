@@ -260,6 +260,30 @@ static bool parse_guard(Parser *p)
     return lex_next(lex) == TOKEN_NAME || expected(p, "an instruction");
 }
 
+/* The start of ".2d" is a number to the lexer. */
+static bool accept_modifier(Lexer *lex)
+{
+    if (lex_peek(lex) != '.')
+        return false;
+    if (lex_next(lex) == TOKEN_KEYWORD ||
+        (lex->kind == TOKEN_NUMBER && is_word(*window_at(&lex->in, lex->span.to))))
+        return true;
+    lex_back(lex);
+    return false;
+}
+
+/* To ptxas "mul.lo" is one word. The current token is a modifier that does not touch the last. */
+static void check_gap(Parser *p)
+{
+    Buf *joined = &p->mnemonic;
+    size_t len = joined->len;
+    buf_add(joined, lex_text(&p->lex));
+    if (is_compound_opcode(buf_str(joined)))
+        with_help(DIAGNOSE_TOKEN(p, RULE_SYNTAX, "'%.*s' is one word", WORD_ARG(buf_str(joined))),
+                  "remove the white space before '%.*s'", WORD_ARG(lex_text(&p->lex)));
+    joined->len = len;
+}
+
 /* mnemonic := NAME {MODIFIER}. White space may separate them, so they are joined in p->mnemonic. */
 static Span parse_mnemonic(Parser *p)
 {
@@ -269,12 +293,9 @@ static Span parse_mnemonic(Parser *p)
     p->mnemonic.len = 0;
     for (;;) {
         buf_add(&p->mnemonic, lex_text(lex));
-        if (lex_peek(lex) != '.')
+        if (!accept_modifier(lex))
             return first;
-        if (lex_next(lex) != TOKEN_KEYWORD) {
-            lex_back(lex);
-            return first;
-        }
+        check_gap(p);
         lex_extend_opcode(lex);
     }
 }
