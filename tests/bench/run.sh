@@ -14,17 +14,18 @@ trap 'exit 130' INT TERM
 cd "$work"
 sh "$here/shapes.sh" .
 
-# measure RUNS ARGUMENT...: sets t1, t2 and so on to the commands' times in ms. The commands take turns
-# for three rounds of up to RUNS, so that a busy moment on the machine counts against none of them.
+# measure RUNS ARGUMENT...: sets t1, t2 and so on to the commands' median times in ms. The commands
+# take turns run by run, so that a busy second on the machine counts against none of them.
 measure() {
     runs=$1
     shift
-    for round in 1 2 3; do
-        hyperfine -N --warmup 1 --min-runs 2 --max-runs "$runs" --output ./out --export-csv round$round "$@" >log 2>&1 ||
-            { cat log >&2; exit 1; }
+    : >runs.txt
+    for _ in $(seq "$runs"); do
+        hyperfine -N --runs 1 --output ./out --export-csv round "$@" >log 2>&1 || { cat log >&2; exit 1; }
+        awk -F, 'NR > 1 { print NR - 1, $(NF - 4) * 1000 }' round >>runs.txt
     done
-    eval "$(awk -F, 'FNR > 1 { print FNR - 1, $(NF - 4) * 1000 }' round1 round2 round3 | sort -k 1,1n -k 2,2n |
-        awk 'NR % 3 == 2 { printf "t%d=%f ", $1, $2 }')"
+    eval "$(sort -k 1,1n -k 2,2n runs.txt |
+        awk -v runs="$runs" '(NR - 1) % runs == int(runs / 2) { printf "t%d=%f ", $1, $2 }')"
 }
 t1=0 t2=0 t3=0 t4=0 t5=0
 calc() { awk "BEGIN { printf \"%.2f\", $1 }"; }
@@ -58,10 +59,10 @@ fi
 label() { if [ -L "$1" ]; then basename "$(readlink "$1")" .ptx | tail -c 31; else echo "${1%.ptx}"; fi; }
 
 row 'apply, ms' ptxpost cat sed mawk perl 'of cat' faster
-for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 15; done
+for i in $(seq $count); do shape "$(label "real$i.ptx")" "real$i.ptx" 21; done
 shape small small.ptx 300
 for name in code crlf debug lineinfo comments initialisers llc tiny-kernels long-names; do
-    shape $name $name.ptx 7
+    shape $name $name.ptx 11
 done
 
 has_toolkit() { command -v ptxas >/dev/null && command -v nvcc >/dev/null; }
@@ -69,7 +70,7 @@ arch() { awk '$1 == ".target" { sub(/,/, "", $2); sub(/sm_/, "", $2); print $2; 
 if has_toolkit; then
     heading 'check -j 1'
     for file in $(seq $count | sed 's/.*/real&.ptx/') code.ptx; do
-        measure 10 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
+        measure 5 "ptxpost check -j 1 $file" "ptxas -arch=compute_$(arch "$file") $file"
         pair "$(label "$file")" 'ptxas -arch=compute_XX'
     done
 fi
