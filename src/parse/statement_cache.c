@@ -105,8 +105,7 @@ static void note_directive(Parser *p, size_t start, Braces braces, size_t stop)
     cache->directive_span = is_short ? (Span){window_offset(w), w->base + stop + 1} : (Span){0};
 }
 
-/* Blanks, braces and one instruction, which get a layout. Returns false if the grammar has to go
- * on. */
+/* Passes braces and one instruction, and learns their layout. False if the grammar must go on. */
 static bool pass_statement(Parser *p)
 {
     Window *w = &p->lex.in;
