@@ -120,6 +120,8 @@ static bool is_well_formed(Check *check)
         if (!modifiers_are_right && has_conflict(check))
             return false;
         modifiers_are_right = true;
+        if (!misfit.progress)
+            misfit.wanted = places; /* for the message, if no single operand gets the blame */
         if (operands_fit(check, places, &misfit))
             return !check->opcode->hook || check->opcode->hook(check);
     }
